@@ -1,0 +1,1 @@
+"""Turn a folder of documents into a knowledge base of cited facts."""

@@ -1,0 +1,76 @@
+"""What a knowledge base holds: entities, and facts about them with their evidence."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from factwell.records import EntityType, Qualifier
+
+Status = Literal["accepted", "doubtful", "conflict", "rejected"]
+"""`conflict`: believable, but a single-valued relation has a better value. `rejected`: by a person."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    id: str
+    name: str
+    type: EntityType
+    aliases: tuple[str, ...] = ()
+    documents: int = 0
+    """How many distinct documents name it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """A normalised date, number, title or phrase."""
+
+    value: str
+    precision: str | None = None
+    """For a date: `day`, `month`, `year` and so on."""
+
+    def __str__(self) -> str:
+        return self.value
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    start: int
+    end: int
+    text: str
+    name: str | None = None
+    """The fullest name that this document gives the entity; None for a value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    document: str
+    start: int
+    end: int
+    quote: str
+    subject: Mention
+    object: Mention
+    confidence: float
+    sources: tuple[str, ...] = ()
+    date: str | None = None
+    """The document's date."""
+    qualifier: Qualifier | None = None
+    page: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    id: str
+    subject: Entity
+    relation: str
+    object: Entity | Value
+    confidence: float
+    evidence: tuple[Evidence, ...]
+    """The strongest first."""
+    status: Status = "accepted"
+    relevance: float | None = None
+    """From 0 to 7, for type-like relations."""
+    reasons: tuple[tuple[str, float], ...] = ()
+    """What each group of features added to the confidence, or took from it."""
+
+    @property
+    def accepted(self) -> bool:
+        return self.status == "accepted"
