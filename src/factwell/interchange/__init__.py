@@ -1,0 +1,1 @@
+"""Reference graphs and known facts in; exports out."""
