@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any, cast, get_args
 
-from factwell.records import ENTITY_TYPES, PLACE_TYPES, EntityType
+from factwell.records import ENTITY_TYPES, PLACE_TYPES, EntityType, Qualifier
 from factwell.schema import values
 from factwell.schema.relation import Cardinality, Link, Relation, Slot
 
@@ -50,7 +50,7 @@ def unparse(relation: Relation) -> dict[str, Any]:
         "wordings": list(relation.wordings),
         "inverse_wordings": list(relation.inverse_wordings),
     }
-    return {key: value for key, value in table.items() if value}
+    return {key: value for key, value in table.items() if value} | {"qualifiers": list(relation.qualifiers)}
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
@@ -100,6 +100,7 @@ class _Definition:
             implies=tuple(map(_link, self._strings("implies"))),
             wikidata=self._properties(),
             tac=self._slots(),
+            qualifiers=self._qualifiers(),
             wordings=self._strings("wordings"),
             inverse_wordings=self._strings("inverse_wordings"),
         )
@@ -150,6 +151,15 @@ class _Definition:
         self._require(given in choices, f"unknown cardinality {given!r}; {suggestion(given, choices)}")
         self._require(given != "one_per_level" or PLACE_TYPES >= objects > set(), "one_per_level is for places")
         return cast(Cardinality, given)
+
+    def _qualifiers(self) -> tuple[Qualifier, ...]:
+        given, choices = (
+            self._strings("qualifiers") if "qualifiers" in self.table else ("alleged",),
+            get_args(Qualifier),
+        )
+        for word in given:
+            self._require(word in choices, f"unknown qualifier {word!r}; {suggestion(word, choices)}")
+        return cast(tuple[Qualifier, ...], given)
 
     def _properties(self) -> tuple[Link, ...]:
         links = tuple(_link(written.upper()) for written in self._strings("wikidata"))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from factwell.records import EntityType
+from factwell.records import EntityType, Qualifier
 
 Cardinality = Literal["one", "one_per_level", "many"]
 """`one_per_level`: one city, one state and one country."""
@@ -43,6 +43,8 @@ class Relation:
     implies: tuple[Link, ...] = ()
     wikidata: tuple[Link, ...] = ()
     tac: tuple[Slot, ...] = ()
+    qualifiers: tuple[Qualifier, ...] = ("alleged",)
+    """What its evidence may be marked as. A former president of France is still French."""
     wordings: tuple[str, ...] = ()
     inverse_wordings: tuple[str, ...] = ()
 
