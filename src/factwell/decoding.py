@@ -8,7 +8,7 @@ import lzma
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -116,6 +116,16 @@ def decode(data: bytes) -> str:
     """The text of some bytes, without its byte-order mark. Line ends are left as they are."""
     wide = _wide_encoding(data[:_SAMPLE_BYTES])
     return _finish(data.decode(wide, "replace") if wide else data.decode("utf-8", "surrogateescape"))
+
+
+def decode_declared(data: bytes, declared: str | None) -> str:
+    """As `decode`, for a page or message that names its encoding. Valid UTF-8 outranks the name, often stale."""
+    with suppress(LookupError, UnicodeError):
+        name = codecs.lookup(declared or "utf-8").name
+        usual = name in ("ascii", "iso8859-1") or name.startswith("utf") or _wide_encoding(data[:4096])
+        if not usual and (data.isascii() or _ESCAPED.search(data.decode("utf-8", "surrogateescape"))):
+            return data.decode(name, "replace")
+    return decode(data)
 
 
 def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:

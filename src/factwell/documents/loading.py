@@ -1,0 +1,70 @@
+"""What is the same for every format: ids, limits, the language check, and faults turned into Problems."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from factwell.documents.contract import MAX_DOCUMENT_CHARACTERS, Content, Options
+from factwell.documents.files import document_id
+from factwell.documents.formats import format_of
+from factwell.documents.language import is_foreign
+from factwell.errors import InputError
+from factwell.records import Document, Problem
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """Replace what UTF-8 and SQLite can't hold, one character for one, so that offsets stay true."""
+    text = text.replace("\0", " ")
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def load(path: str | Path, options: Options | None = None) -> Iterator[Document | Problem]:
+    """Stream the documents of one file, and a Problem for whatever in it can't be used. No file makes this raise."""
+    options, origin = options or Options(), document_id(path)
+    first_lines: dict[str, int | None] = {}
+    silent = True
+    for item in contents(Path(path), options):
+        silent = False
+        if isinstance(item, InputError):
+            yield Problem(origin, storable(item.cause), item.line)
+            continue
+        document = _document(item, origin)
+        if document.id in first_lines:
+            yield Problem(origin, f"the id {document.id!r} is already on line {first_lines[document.id]}", item.line)
+        elif cause := _refusal(document.text, options):
+            yield Problem(origin, storable(f"attachment {item.part}: {cause}") if item.part else cause, item.line)
+        else:
+            first_lines[document.id] = item.line
+            yield document
+    if silent:
+        yield Problem(origin, "it holds no documents")
+
+
+def contents(path: Path, options: Options) -> Iterator[Content | InputError]:
+    """All that a file's format yields, ending with the error that stopped it, if one did."""
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(path, "not a regular file")
+        yield from format_of(path).read(path, options)
+    except InputError as error:
+        yield error
+    except Exception as error:  # Parsers of other people's files fail in every way, and one file must not end a build.
+        yield InputError(path, f"can't be read ({type(error).__name__}: {str(error)[:200]})")
+
+
+def _document(content: Content, origin: str) -> Document:
+    place = origin + (f":{content.line}" if content.line else "") + (f"#{content.part}" if content.part else "")
+    title = storable(content.title) if content.title else None
+    return Document(storable(content.id or place), storable(content.text), title, content.date, origin, content.pages)
+
+
+def _refusal(text: str, options: Options) -> str | None:
+    if len(text) > MAX_DOCUMENT_CHARACTERS:
+        return f"the text is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters; split it"
+    if not text or text.isspace():
+        return "it has no text"
+    if options.check_language and is_foreign(text):
+        return "it is not in English"
+    return None
