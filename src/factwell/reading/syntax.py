@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -77,7 +78,7 @@ class Parse:
     def pattern(self, source: int, target: int) -> tuple[str, ...]:
         """The path as arcs and the lemmas between them: `<nsubj`, `work`, `>prep`, `for`, `>pobj`."""
         path, steps = self.path(source, target), []
-        for here, there in zip(path, path[1:], strict=False):
+        for here, there in pairwise(path):
             rising = self.tokens[here].head == there
             steps += [f"<{self.tokens[here].dep}" if rising else f">{self.tokens[there].dep}", self.tokens[there].lemma]
         return tuple(steps[:-1])

@@ -1,0 +1,374 @@
+"""Whether a sentence denies or merely supposes the link between two spans.
+
+Denial and supposition work on predicates. What a noun phrase takes for granted survives them: "Acme's chief, Ada
+Vole, did not comment" still says who leads Acme. So only a predicate that carries the link counts, with whatever
+governs that predicate in turn.
+"""
+
+from enum import Enum
+
+from factwell.reading.wording.joint import SUBJECTS, Joint, lexicon
+
+
+class Doubt(Enum):
+    DENIED = "denied"
+    SUPPOSED = "supposed"
+
+
+_NOT = lexicon("not n't never neither nor nowhere")
+_NOBODY = lexicon("no neither none nobody nothing")
+_STILL_SO_AFTER_NOT = lexicon("only just merely simply always")
+_TIMES = lexicon("time point stage means way circumstance")
+_WRONGLY = lexicon("falsely wrongly wrongfully mistakenly erroneously incorrectly inaccurately")
+_ALMOST = lexicon("almost nearly")
+_DENYING = lexicon(
+    "deny refute rebut dispute disprove debunk reject refuse decline fail retract disavow pretend lie "
+    "prevent bar ban block forbid unable false untrue wrong incorrect unfounded baseless groundless inaccurate "
+    "myth hoax misconception denial refusal failure"
+)
+_DENYING_AN_OBJECT = lexicon("deny refute rebut dispute disprove debunk reject refuse decline disavow")
+_DISMISSING = _DENYING | lexicon("dismiss contradict contrary quash")
+_SAYINGS = lexicon("report claim story suggestion allegation assertion belief idea notion statement accusation")
+_SUPPOSING = lexicon(
+    "hope plan intend want wish aim seek try attempt expect propose threaten promise pledge vow offer agree "
+    "consider contemplate imagine suppose assume dream wonder doubt speculate predict forecast guess "
+    "rumor rumour tip poise slate schedule set due about apply prepare urge "
+    "possible likely unlikely unclear uncertain doubtful unconfirmed "
+    "speculation possibility prospect chance proposal intention bid talk ambition"
+)
+_ASKING = lexicon("ask invite")
+_TAKING_FOR_GRANTED = lexicon("know realise realize regret mention reveal disclose forget notice tell aware hide deny")
+_PERHAPS = lexicon("perhaps maybe possibly potentially supposedly purportedly hypothetically conceivably")
+_MODALS = lexicon("will 'll shall would 'd could might may should must wo")
+_IN_HINDSIGHT = lexicon("later eventually subsequently ultimately then again go")
+_IF = lexicon("if whether unless provided providing assuming supposing lest")
+_PRESUPPOSING = lexicon("resign retire step leave quit remain continue stay keep retain return divorce relinquish")
+_REMOVING = lexicon("replace succeed fire sack dismiss oust remove")
+_NOT_YET = lexicon(
+    "prospective potential possible rumored rumoured aspiring incoming proposed planned "
+    "presumptive likely expected intended hypothetical"
+)
+_NOT_YET_AFTER_A_HYPHEN = lexicon("elect designate")
+_SEEKING = lexicon("candidate nominee candidacy nomination contender applicant run apply bid campaign vie audition")
+_BETROTHED = lexicon("fiance fiancé fiancee fiancée betrothed")
+_IN_COURT = lexicon("guilty plead plea charge count trial indictment sentence acquit")
+_COMPLEMENTS = frozenset({"ccomp", "xcomp", "acl", "pcomp", "csubj", "acomp", "oprd"})
+_ASIDES = frozenset({"advcl", "parataxis"})
+_PREDICATIVE = frozenset({"attr", "oprd", "acomp"})
+
+
+def doubt(joint: Joint) -> Doubt | None:
+    """None where the sentence asserts the link, or takes it for granted."""
+    if _is_answer_to_charge(joint):
+        return None
+    found = [_within_phrases(joint), *(_of_predicate(joint, verb) for verb in _carriers(joint))]
+    return Doubt.DENIED if Doubt.DENIED in found else Doubt.SUPPOSED if Doubt.SUPPOSED in found else None
+
+
+def _is_answer_to_charge(joint: Joint) -> bool:
+    """Whoever pleads not guilty, denies a charge or will stand trial has been charged."""
+    return any(
+        joint.lemma(index) in _IN_COURT and (not joint.is_verb(index) or joint.lemma(index) != "charge")
+        for index in joint.path[1:-1]
+    ) and not any(
+        joint.has(index, ("could", "might", "may", "if", "no", "never"))
+        or (joint.lemma(index) == "face" and _is_negated(joint, index))
+        for index in joint.path
+    )
+
+
+def _within_phrases(joint: Joint) -> Doubt | None:
+    """ "Lyon, not Cairo", "no stake in", "president-elect", "a candidate for"."""
+    for index in joint.path:
+        lemma, inner = joint.lemma(index), index not in joint.ends
+        if not joint.is_verb(index) and (index != joint.top or inner) and _is_excluded(joint, index):
+            return Doubt.DENIED
+        if inner and not joint.is_name(index):
+            prepositions = {joint.lemma(step) for step in joint.below(index)}
+            if lemma in ("mistake", "confuse", "pose", "masquerade") and prepositions & {"for", "with", "as"}:
+                return Doubt.DENIED
+            if lemma in _BETROTHED or (lemma in _SEEKING and "for" in prepositions and _seeks_a_post(joint)):
+                return Doubt.SUPPOSED
+            if joint.word(index) == "engaged" and "to" in prepositions:
+                return Doubt.SUPPOSED
+        # A modifier of a name may belong to another of its descriptions, as in "likely winner Senator Ames".
+        if not joint.is_name(index) and not joint.is_verb(index) and _is_not_yet(joint, index):
+            return Doubt.SUPPOSED
+    return None
+
+
+def _seeks_a_post(joint: Joint) -> bool:
+    """ "A candidate for the Green Party" belongs to it; "a candidate for mayor" isn't one."""
+    return any(
+        joint.lemma(joint.head(index)) == "for" and not joint.has(index, ("the",)) and not joint.is_name(index)
+        for index in joint.path
+    )
+
+
+def _is_not_yet(joint: Joint, noun: int) -> bool:
+    before = joint.word(noun - 3), joint.word(noun - 2), joint.word(noun - 1)
+    return (
+        joint.has(noun, _NOT_YET, ("amod",))
+        or before == ("would", "-", "be")
+        or (joint.word(noun + 1) == "-" and joint.word(noun + 2) in _NOT_YET_AFTER_A_HYPHEN)
+    )
+
+
+def _is_excluded(joint: Joint, index: int) -> bool:
+    if joint.lemma(index) == "without" and index not in joint.ends:
+        return True
+    first = min([index, *joint.children(index, ("det", "compound", "amod", "poss", "nmod"))])
+    before = joint.word(first - 2), joint.word(first - 1)
+    if first - 1 not in joint.gap and not (joint.word(first) in ("no", "neither") and first not in joint.ends):
+        return joint.word(first - 1) in ("neither", "nor") and first - 1 not in joint.ends
+    return (
+        (joint.word(first) in ("no", "neither") and first not in joint.ends and joint.word(first + 1) != ".")
+        or before in (("rather", "than"), ("instead", "of"))
+        or (before[1] in ("not", "neither", "nor") and not _is_corrected(joint, first))
+    )
+
+
+def _carriers(joint: Joint) -> list[int]:
+    """The predicates on which the link depends."""
+    verbs = [index for index in joint.path if joint.is_verb(index) and _carries(joint, index)]
+    top = joint.top
+    if not joint.is_verb(top) and not (joint.is_name(top) and top in joint.ends) and joint.dep(top) in _PREDICATIVE:
+        verbs.append(joint.head(top))  # "could become its chief executive"
+    if _is_inverted_subject(joint, top):
+        verbs.append(joint.head(top))
+    return verbs
+
+
+def _is_inverted_subject(joint: Joint, top: int) -> bool:
+    """In "Is Tom the son of Ada?" the parser often hangs the predicate on the subject, as if it were an aside."""
+    verb = joint.head(top)
+    return (
+        joint.dep(top) in SUBJECTS | {"attr"}
+        and joint.lemma(verb) == "be"
+        and verb < top
+        and not any(child > top and joint.dep(child) != "punct" for child in joint.children(verb))
+    )
+
+
+def _carries(joint: Joint, verb: int) -> bool:
+    if verb in joint.ends and joint.is_name(verb):
+        return False
+    below = joint.below(verb)
+    for step in below:
+        if joint.dep(step) in _ASIDES and not joint.has(step, ("to",), ("aux",)):
+            return False  # "Born in Lyon, she never saw Paris"
+        if joint.dep(step) == "conj" and not _shares_auxiliaries(joint, step):
+            return False
+        if joint.lemma(step) == "as" and step < verb:
+            return False  # "As mayor, she would not say"
+        if joint.dep(step) == "xcomp" and _presupposes(joint, step):
+            return False  # "hopes to remain mayor"
+    # "Acme will not sell, said spokesman Tom Reed": the clause only supplies a name.
+    return not (
+        verb != joint.top
+        and joint.dep(verb) in ("ccomp", "advcl", "parataxis", "conj")
+        and all(joint.dep(step) in SUBJECTS for step in below)
+    )
+
+
+def _shares_auxiliaries(joint: Joint, verb: int) -> bool:
+    """ "Was not born or raised in", unlike "did not stay, and moved to"."""
+    first = joint.head(verb)
+    return (
+        joint.parse.tokens[verb].tag == joint.parse.tokens[first].tag
+        and not joint.children(verb, SUBJECTS | {"aux", "auxpass"})
+        and not joint.has(first, ("but", "yet"), ("cc",))
+        and not (_is_negated(joint, first) and joint.has(first, ("and",), ("cc",)))
+    )
+
+
+def _of_predicate(joint: Joint, verb: int) -> Doubt | None:
+    if _is_negated(joint, verb) and not _is_corrected(joint, verb) and not _presupposes(joint, verb):
+        return Doubt.DENIED
+    if _wrongly(joint, verb) or joint.has(verb, _ALMOST, ("advmod",)):
+        return Doubt.DENIED
+    # The parser may hang the "at Acme" of "a job at Acme" on the verb.
+    objects = [
+        noun
+        for noun in joint.children(verb, ("dobj",))
+        if noun not in joint.ends and (noun in joint.path or noun + 1 in joint.below(verb))
+    ]
+    if objects and (joint.lemma(verb) in _DENYING_AN_OBJECT or _turns_down(joint, verb)):
+        return Doubt.DENIED
+    if objects and joint.lemma(verb) in ("consider", "seek", "want", "offer", "plan", "propose"):
+        return Doubt.SUPPOSED
+    if _presupposes(joint, verb):
+        return None
+    return Doubt.SUPPOSED if _is_unreal(joint, verb) else _of_governors(joint, verb)
+
+
+def _turns_down(joint: Joint, verb: int) -> bool:
+    return joint.lemma(verb) == "turn" and joint.has(verb, ("down",))
+
+
+def _presupposes(joint: Joint, verb: int) -> bool:
+    """Whoever will resign as mayor, or won't be replaced as mayor, is the mayor."""
+    lemma = joint.lemma(verb)
+    if lemma in _REMOVING:
+        return all(joint.dep(step) != "nsubj" for step in joint.below(verb))
+    purposes = [step for step in joint.below(verb) if joint.is_verb(step) or joint.lemma(step) in ("for", "to")]
+    return (lemma in _PRESUPPOSING or (lemma == "stand" and joint.has(verb, ("down",)))) and not purposes
+
+
+def _is_negated(joint: Joint, verb: int) -> bool:
+    for child in joint.children(verb):
+        word = joint.word(child).replace("’", "'")
+        if word in _NOT and child not in joint.ends:
+            if word == "nor" and child > verb:
+                continue  # it negates the next verb
+            if joint.word(child + 1) not in _STILL_SO_AFTER_NOT and not joint.has(verb, ("until", "till")):
+                return True
+        elif (joint.dep(child) in SUBJECTS and (word in _NOBODY or joint.has(child, _NOBODY, ("det", "preconj")))) or (
+            joint.dep(child) == "prep"
+            and any(joint.lemma(noun) in _TIMES and joint.has(noun, ("no",)) for noun in joint.children(child))
+        ):
+            return True
+    return joint.dep(verb) == "conj" and any(
+        joint.word(c) == "nor" and c < verb for c in joint.children(joint.head(verb))
+    )
+
+
+def _is_corrected(joint: Joint, negated: int) -> bool:
+    """ "Not in Cairo but in Lyon" asserts Lyon."""
+    last = max(joint.path[0], joint.path[-1])
+    return any(
+        joint.word(index) == "but" and not any(joint.is_verb(later) for later in range(index, last))
+        for index in range(negated + 1, last)
+    )
+
+
+def _wrongly(joint: Joint, verb: int) -> bool:
+    return joint.has(verb, _WRONGLY) and joint.lemma(verb) not in ("convict", "charge", "imprison", "jail", "dismiss")
+
+
+def _is_unreal(joint: Joint, verb: int) -> bool:
+    auxiliaries = joint.children(verb, ("aux", "auxpass"))
+    for auxiliary in auxiliaries:
+        word = joint.word(auxiliary).replace("’", "'")
+        if word in _MODALS and auxiliary not in joint.ends and not (word == "would" and _in_hindsight(joint, verb)):
+            return True
+        if word == "to" and joint.dep(verb) == "ROOT":
+            return True  # a headline's future
+    if joint.has(verb, _IF, ("mark",)) or joint.has(verb, _PERHAPS, ("advmod",)):
+        return True
+    if _is_inverted_condition(joint, verb):
+        return True
+    conditions = [
+        clause for clause in joint.children(verb, ("advcl",)) if joint.has(clause, ("if", "unless"), ("mark",))
+    ]
+    if conditions and joint.parse.tokens[verb].tag in ("VBZ", "VBP"):
+        return True
+    return _is_asked(joint, verb)
+
+
+def _is_inverted_condition(joint: Joint, verb: int) -> bool:
+    """ "Had she joined Acme", "were he the mayor"."""
+    subjects = joint.children(verb, SUBJECTS)
+    first = min([verb, *joint.children(verb, ("aux", "auxpass"))])
+    return (
+        bool(subjects)
+        and first < subjects[0]
+        and joint.word(first) in ("had", "were")
+        and joint.word(first - 1) in ("", ",")
+    )
+
+
+def _is_asked(joint: Joint, verb: int) -> bool:
+    last = len(joint.parse.tokens) - 1
+    while joint.word(last) in ('"', "”", "'", "’", ")", "!"):
+        last -= 1
+    asked = joint.dep(verb) == "ROOT" and joint.word(last) == "?"
+    return asked or joint.has(verb, ("?",), ("punct",))
+
+
+def _in_hindsight(joint: Joint, verb: int) -> bool:
+    """ "Would later become" tells what did happen."""
+    return (joint.has(verb, _IN_HINDSIGHT) or joint.lemma(verb) == "go") and not any(
+        token.lemma in _IF for token in joint.parse.tokens
+    )
+
+
+def _of_governors(joint: Joint, clause: int) -> Doubt | None:
+    """Climb from a clause through all that it completes: "denied reports that she planned to join"."""
+    while True:
+        governor, dep = joint.head(clause), joint.dep(clause)
+        infinitive = joint.has(clause, ("to",), ("aux",))
+        if dep == "conj" and _shares_auxiliaries(joint, clause):
+            return _of_predicate(joint, governor)
+        if dep == "acl" and not infinitive and not joint.children(clause, SUBJECTS):
+            return None  # "a firm based in Lyon" is taken for granted
+        if dep not in _COMPLEMENTS and not (infinitive and dep in ("advcl", "relcl")) and not _completes(joint, clause):
+            return None
+        if dep == "pcomp":
+            if joint.lemma(governor) == "without" or joint.word(governor - 1) in ("instead", "rather", "far"):
+                return Doubt.DENIED
+            if joint.lemma(governor) not in ("of", "about", "on", "from", "to", "in"):
+                return None
+            governor = joint.head(governor)
+        if found := _of_governor(joint, governor, clause, infinitive or dep == "pcomp"):
+            return found
+        if not joint.is_verb(governor):
+            if joint.lemma(governor) in _SAYINGS and _is_dismissed(joint, governor):
+                return Doubt.DENIED
+            if joint.dep(governor) not in _PREDICATIVE:
+                return None
+            if _is_negated(joint, joint.head(governor)) and joint.lemma(governor) not in _TAKING_FOR_GRANTED:
+                return Doubt.DENIED
+            return None
+        clause = governor
+
+
+def _completes(joint: Joint, clause: int) -> bool:
+    """The parser often takes the clause of "the rumour that..." for a relative or an apposition."""
+    governor = joint.lemma(joint.head(clause))
+    return (
+        joint.dep(clause) in ("relcl", "appos") and governor in _SAYINGS | _SUPPOSING and joint.has(clause, ("that",))
+    )
+
+
+def _of_governor(joint: Joint, governor: int, clause: int, nonfinite: bool) -> Doubt | None:
+    if clause < governor and joint.dep(clause) == "ccomp" and not joint.has(clause, ("that",), ("mark",)):
+        return None  # two sentences joined by a semicolon, or a quotation and its speaker
+    predicates = [governor, *joint.children(governor, _PREDICATIVE)] if joint.lemma(governor) == "be" else [governor]
+    lemmas = {joint.lemma(index) for index in predicates if not joint.is_name(index)}
+    if _is_negated(joint, governor) or any(joint.has(index, ("no",), ("det",)) for index in predicates):
+        granted = lemmas & (_TAKING_FOR_GRANTED | {"doubt", "secret", "surprise", "coincidence", "dispute"})
+        asks_how = joint.has(clause, ("why", "when", "where", "how"))
+        return None if granted or asks_how else Doubt.DENIED
+    if lemmas & _DENYING or _wrongly(joint, governor) or (nonfinite and joint.has(governor, ("yet",))):
+        return Doubt.DENIED
+    if lemmas & _SUPPOSING and (nonfinite or not lemmas & {"agree", "consider", "set", "talk"}):
+        return None if _was_fulfilled(joint, governor) else Doubt.SUPPOSED
+    if nonfinite and (lemmas & _ASKING or _is_bound_to(joint, governor, clause)):
+        return Doubt.SUPPOSED
+    return Doubt.SUPPOSED if joint.is_verb(governor) and _is_unreal(joint, governor) else None
+
+
+def _was_fulfilled(joint: Joint, governor: int) -> bool:
+    """ "Is considered to be" and "was set up to" look like plans and aren't."""
+    lemma = joint.lemma(governor)
+    return (lemma == "consider" and bool(joint.children(governor, ("auxpass",)))) or joint.has(
+        governor, ("up",), ("prt",)
+    )
+
+
+def _is_bound_to(joint: Joint, governor: int, clause: int) -> bool:
+    """ "Is to join", "is going to join"."""
+    adjacent = joint.word(governor + 1) == "to" and joint.dep(clause) == "xcomp"
+    return adjacent and (joint.lemma(governor) == "be" or joint.word(governor) == "going")
+
+
+def _is_dismissed(joint: Joint, saying: int) -> bool:
+    """ "Denied reports that", "contrary to reports that", "reports that ... are false"."""
+    governor = joint.head(saying)
+    if joint.dep(saying) == "pobj":
+        return joint.lemma(governor) == "despite" or joint.lemma(joint.head(governor)) == "contrary"
+    verdicts = {joint.lemma(index) for index in (governor, *joint.children(governor, _PREDICATIVE))}
+    if _is_negated(joint, governor):
+        return bool(verdicts & {"true", "correct", "accurate", "confirm"})
+    return bool(verdicts & _DISMISSING) or joint.has(saying, _DENYING, ("amod",))

@@ -1,0 +1,203 @@
+import re
+
+import pytest
+
+from factwell.reading.syntax import parse
+from factwell.reading.wording import describe, wording
+from factwell.records import Argument, Claim, Span
+
+
+def worded(marked):
+    """The wording between [subject] and {object}."""
+    text = re.sub(r"[][{}]", "", marked)
+    spans = []
+    for pattern in (r"\[(.*?)\]", r"\{(.*?)\}"):
+        found = re.search(pattern, marked, re.DOTALL)
+        start = len(re.sub(r"[][{}]", "", marked[: found.start()]))
+        spans.append(Span(start, start + len(found[1])))
+    return wording(parse([text])[0], *spans)
+
+
+DENIED = """
+[Ada Vole] has never worked for {Norvik}.
+[Ada Vole] doesn’t work at {Norvik}.
+[ADA VOLE] DOES NOT WORK FOR {NORVIK}.
+Contrary to reports, [Ada Vole] was not born in {Cairo}.
+[Ada Vole] was not born in Cairo, {Egypt}.
+[Ada Vole] was born in Lyon, not {Cairo}.
+[Ada Vole] was born in Lyon, not in {Cairo}.
+[Ada Vole] was not born in {Cairo} but in Lyon.
+[Ada Vole] was not born or raised in {Cairo}.
+[Ada Vole] studied at Harvard rather than {Yale}.
+[Brightwater] is not a subsidiary of {Norvik}.
+[Ada Vole] is not a {lawyer}.
+[Ada Vole] is no relation to {Tom Reed}.
+[Ada Vole] is not related to {Tom Reed}.
+{Norvik} holds no stake in [Brightwater].
+Neither [Ada Vole] nor Tom Reed works for {Norvik}.
+Neither Ada Vole nor [Tom Reed] works for {Norvik}.
+[Ada Vole] neither founded nor worked for {Norvik}.
+[Ada Vole] never studied at Yale, nor at {Harvard}.
+Vole did not found the firm, nor did [she] work for {Norvik}.
+At no time was [Ada Vole] employed by {Norvik}.
+Vole denied that [she] worked for {Norvik}.
+[Ada Vole] denied working for {Norvik}.
+[Ada Vole] denies being the wife of {Tom Reed}.
+[Ada Vole] denied any link to {Norvik}.
+Norvik denied reports that [Ada Vole] is its {chairman}.
+It is not true that [Ada Vole] married {Tom Reed}.
+It is false that [Ada Vole] married {Tom Reed}.
+There is no evidence that [Ada Vole] lived in {Cairo}.
+Reports that [Ada Vole] died in {Cairo} are false.
+The claim that {Ada Vole} founded [Norvik] was rejected by the court.
+The paper wrongly reported that [Ada Vole] was born in {Cairo}.
+[Ada Vole] falsely claimed to be a {surgeon}.
+[Ada Vole] was mistakenly described as a {surgeon}.
+[Ada Vole] refused to join {Norvik}.
+[Ada Vole] turned down a job at {Norvik}.
+{Norvik} failed to acquire [Brightwater].
+[Ada Vole] almost married {Tom Reed}.
+[Ada Vole], who never attended {Yale}, is a judge.
+[Ada Vole] was not charged with {fraud}.
+[Ada Vole] was never convicted of {fraud}.
+Nobody believes that [Ada Vole] works for {Norvik}.
+[Ada Vole] has yet to join {Norvik}.
+"""
+SUPPOSED = """
+If [Ada Vole] joins {Norvik}, she could become its chief executive.
+If Ada Vole joins Norvik, [she] could become its {chief executive}.
+If Ada Vole joins Norvik, {she} could become [its] chief executive.
+If Ada Vole joins Norvik, she could become [its] {chief executive}.
+Had [Ada Vole] married {Tom Reed}, things would be different.
+Should [Ada Vole] move to {Oslo}, she will need a visa.
+Were [Ada Vole] to join {Norvik}, its shares would rise.
+Unless {Norvik} buys [Brightwater], the plant will close.
+Is [Tom Reed] the son of {Ada Vole}?
+Was [Tom Reed] born in {Oslo}?
+"Did [Tom Reed] work for {Norvik}?" she asked.
+Reporters asked whether [Tom Reed] had worked for {Norvik}.
+It is unclear whether [Tom Reed] lives in {Oslo}.
+[Ada Vole] may have been born in {Cairo}.
+[Ada Vole] will join {Norvik} in May.
+[Ada Vole] might leave Brightwater and join {Norvik}.
+[Ada Vole] will leave Brightwater to join {Norvik}.
+[Ada Vole] is to become the {chairman}.
+[Ada Vole] is going to marry {Tom Reed}.
+[Ada Vole] hopes to study at {Yale}.
+[Ada Vole] is expected to be named {president}.
+[Ada Vole] is rumoured to be joining {Norvik}.
+[Ada Vole] is considering a move to {Oslo}.
+[Ada Vole] is likely to join {Norvik}.
+[Ada Vole] dreams of becoming a {pilot}.
+{Norvik} plans to acquire [Brightwater].
+{Norvik} is in talks to buy [Brightwater].
+Suppose [Ada Vole] were the president of {Norvik}.
+Imagine that [Ada Vole] lives in {Oslo}.
+Rumours that [Ada Vole] married {Tom Reed} spread quickly.
+Perhaps [Ada Vole] was born in {Cairo}.
+[Ada Vole] is engaged to {Tom Reed}.
+[Ada Vole] is a candidate for {mayor}.
+[Ada Vole] is an aspiring {actress}.
+[Ada Vole] could be charged with {fraud}.
+[Ada Vole] will succeed Tom Reed as {chairman}.
+"""
+ASSERTED = """
+[Ada Vole] works for {Norvik}.
+{Norvik} spokesman [Tom Reed] did not comment.
+[Ada Vole], who works for {Norvik}, would not comment.
+If it rains, {Senator} [Ada Vole] will not attend.
+Will {Senator} [Ada Vole] attend?
+Born in {Lyon}, [Ada Vole] never saw Paris.
+[Ada Vole] was not born in Cairo but in {Lyon}.
+[Ada Vole] was born in {Lyon}, not Cairo.
+[Ada Vole] did not finish school and moved to {Oslo}.
+[Ada Vole] not only founded but also works for {Norvik}.
+[Ada Vole] did not join {Norvik} until 2004.
+[Ada Vole] would later become the {chairman}.
+[Ada Vole] will resign as {chairman} in May.
+[Ada Vole] refused to resign as {chairman}.
+[Ada Vole] no longer works for {Norvik}.
+Police said that [Ada Vole] was born in {Lyon}.
+Reed did not know that [Ada Vole] worked for {Norvik}.
+[Ada Vole] went on to join {Norvik}.
+[Ada Vole] pleaded not guilty to {fraud}.
+[Ada Vole] denied the charge of {fraud}.
+[Brightwater], a firm based in {Lyon}, may close.
+[Will Hope] was born in {May 1950}.
+{Norvik} will not sell, said spokesman [Tom Reed].
+"""
+
+
+@pytest.mark.parametrize("sentence", DENIED.strip().splitlines())
+def test_denial(sentence):
+    assert worded(sentence).negated
+
+
+@pytest.mark.parametrize("sentence", SUPPOSED.strip().splitlines())
+def test_supposition(sentence):
+    assert worded(sentence).hypothetical
+
+
+@pytest.mark.parametrize("sentence", ASSERTED.strip().splitlines())
+def test_what_is_asserted_or_taken_for_granted_survives(sentence):
+    found = worded(sentence)
+    assert not found.negated
+    assert not found.hypothetical
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Former {Prime Minister} [Ada Vole] spoke.", "former"),
+        ("Former {Norvik} chairman [Ada Vole] spoke.", "former"),
+        ("Former [Norvik] chairman {Ada Vole} spoke.", "former"),
+        ("[Ada Vole], a former {minister}, spoke.", "former"),
+        ("[Ada Vole], the ex-{minister}, spoke.", "former"),
+        ("[Ada Vole] is the ex-wife of {Tom Reed}.", "former"),
+        ("[Ada Vole] resigned as {chairman} on Monday.", "former"),
+        ("[Ada Vole] no longer works for {Norvik}.", "former"),
+        ("[Ada Vole] used to work for {Norvik}.", "former"),
+        ("[Ada Vole] was the {mayor} from 1990 to 1995.", "former"),
+        ("[Ada Vole] will resign as {chairman}.", None),
+        ("[Ada Vole] has served as {mayor} since 1990.", None),
+        ("Former senator [Ada Vole] works for {Norvik}.", None),
+        ("Former senator [Ada Vole], the {chairman}, spoke.", None),
+        ("[Ada Vole] left Brightwater and joined {Norvik}.", None),
+        ("[Ada Vole], a former senator, is now a {judge}.", None),
+        ("[Ada Vole] was charged with {fraud}.", "alleged"),
+        ("[Ada Vole] pleaded not guilty to {fraud}.", "alleged"),
+        ("[Ada Vole] pleaded guilty to {fraud}.", "convicted"),
+        ("[Ada Vole] was found guilty of {fraud}.", "convicted"),
+        ("[Ada Vole] was found not guilty of {fraud}.", "acquitted"),
+        ("[Ada Vole] was cleared of {fraud} charges.", "acquitted"),
+        ("[Ada Vole] was acquitted of {murder} but convicted of fraud.", "acquitted"),
+        ("[Ada Vole] was acquitted of murder but convicted of {fraud}.", "convicted"),
+        ("[Ada Vole] was charged with {fraud} but was later acquitted.", "acquitted"),
+        ("[Ada Vole] was convicted of {fraud}, but the conviction was overturned.", "acquitted"),
+        ("[Ada Vole] was charged with {fraud} and faces ten years if convicted.", "alleged"),
+        ("[Ada Vole] was charged with {fraud}, and Tom Reed was convicted.", "alleged"),
+    ],
+)
+def test_standing(sentence, expected):
+    assert worded(sentence).qualifier == expected
+
+
+def test_every_member_of_a_list_has_one_pattern():
+    first = worded("[Norvik] was founded by {Ada Vole}, Tom Reed and Ben Sato.")
+    last = worded("[Norvik] was founded by Ada Vole, Tom Reed and {Ben Sato}.")
+    assert first.pattern == last.pattern == ("<nsubjpass", "found", ">agent", "by", ">pobj")
+    assert "found" in first.words
+
+
+def test_clauses_are_counted():
+    assert worded("[Vole] said that Reed, who lives in {Oslo}, had left.").clauses == 2
+
+
+def test_a_claim_is_described_in_the_documents_offsets_even_with_one_end_elsewhere():
+    text = "Ada Vole\nShe was not born in Cairo."
+    she, name, cairo = Argument(9, 12, "She", 0), Argument(0, 8, "Ada Vole", 0), Argument(29, 34, "Cairo", 1)
+    near, far = describe(Claim("x", "place_of_birth", s, cairo, Span(9, 35), text[9:], 0.9) for s in (she, name))
+    assert near.wording.pattern[0] == "<nsubjpass"
+    assert far.wording.pattern == ()
+    assert near.wording.negated
+    assert far.wording.negated
