@@ -6,6 +6,8 @@ from factwell.reading.syntax import parse
 from factwell.reading.wording import describe, wording
 from factwell.records import Argument, Claim, Span
 
+VALUES = ("Prime Minister", "Senator")
+
 
 def worded(marked):
     """The wording between [subject] and {object}."""
@@ -15,7 +17,7 @@ def worded(marked):
         found = re.search(pattern, marked, re.DOTALL)
         start = len(re.sub(r"[][{}]", "", marked[: found.start()]))
         spans.append(Span(start, start + len(found[1])))
-    return wording(parse([text])[0], *spans)
+    return wording(parse([text])[0], *spans, valued=found[1] in VALUES or found[1].islower())
 
 
 DENIED = """
@@ -159,6 +161,7 @@ def test_what_is_asserted_or_taken_for_granted_survives(sentence):
         ("[Ada Vole] used to work for {Norvik}.", "former"),
         ("[Ada Vole] was the {mayor} from 1990 to 1995.", "former"),
         ("[Ada Vole] will resign as {chairman}.", None),
+        ("[Her] husband, former President {Tom Reed}, spoke.", None),
         ("[Ada Vole] has served as {mayor} since 1990.", None),
         ("Former senator [Ada Vole] works for {Norvik}.", None),
         ("Former senator [Ada Vole], the {chairman}, spoke.", None),

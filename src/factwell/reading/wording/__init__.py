@@ -22,20 +22,20 @@ _MOST_WORDS = 24
 def describe(claims: Iterable[Claim]) -> list[Claim]:
     """The same claims in the same order, with `wording` filled."""
     claims = list(claims)
-    known: dict[tuple[str, Span, Span], Wording] = {}
+    known: dict[tuple[str, tuple[Span, Span, bool]], Wording] = {}
     described = []
     for claim, parsed in zip(claims, parse([claim.quote for claim in claims]), strict=True):
         start = claim.sentence[0]
         subject, filler = (Span(end.start - start, end.end - start) for end in (claim.subject, claim.object))
-        key = claim.quote, subject, filler
-        if key not in known:
-            known[key] = wording(parsed, subject, filler)
-        described.append(replace(claim, wording=known[key]))
+        key = subject, filler, claim.object.referent is None
+        if (claim.quote, key) not in known:
+            known[claim.quote, key] = wording(parsed, *key)
+        described.append(replace(claim, wording=known[claim.quote, key]))
     return described
 
 
-def wording(parsed: Parse, subject: Span, filler: Span) -> Wording:
-    """Describe the link between two spans of a sentence. One of them may lie outside it."""
+def wording(parsed: Parse, subject: Span, filler: Span, valued: bool = False) -> Wording:
+    """Describe the link between two spans of a sentence. One may lie outside it; `valued` says the filler is a value."""
     joint = Joint.between(parsed, subject, filler)
     if joint is None:
         return Wording()
@@ -46,7 +46,7 @@ def wording(parsed: Parse, subject: Span, filler: Span) -> Wording:
         clauses=sum(parsed.tokens[index].dep in _CLAUSES for index in joint.path if index != joint.top),
         negated=found is Doubt.DENIED,
         hypothetical=found is Doubt.SUPPOSED,
-        qualifier=qualifier(joint),
+        qualifier=qualifier(joint, valued),
     )
 
 

@@ -7,7 +7,9 @@ governs that predicate in turn.
 
 from enum import Enum
 
-from factwell.reading.wording.joint import SUBJECTS, Joint, lexicon
+from factwell.reading.wording import cues
+from factwell.reading.wording.joint import SUBJECTS, Joint
+from factwell.reading.wording.mood import is_corrected, is_mistaken, is_negated, is_unreal
 
 
 class Doubt(Enum):
@@ -15,43 +17,6 @@ class Doubt(Enum):
     SUPPOSED = "supposed"
 
 
-_NOT = lexicon("not n't never neither nor nowhere")
-_NOBODY = lexicon("no neither none nobody nothing")
-_STILL_SO_AFTER_NOT = lexicon("only just merely simply always")
-_TIMES = lexicon("time point stage means way circumstance")
-_WRONGLY = lexicon("falsely wrongly wrongfully mistakenly erroneously incorrectly inaccurately")
-_ALMOST = lexicon("almost nearly")
-_DENYING = lexicon(
-    "deny refute rebut dispute disprove debunk reject refuse decline fail retract disavow pretend lie "
-    "prevent bar ban block forbid unable false untrue wrong incorrect unfounded baseless groundless inaccurate "
-    "myth hoax misconception denial refusal failure"
-)
-_DENYING_AN_OBJECT = lexicon("deny refute rebut dispute disprove debunk reject refuse decline disavow")
-_DISMISSING = _DENYING | lexicon("dismiss contradict contrary quash")
-_SAYINGS = lexicon("report claim story suggestion allegation assertion belief idea notion statement accusation")
-_SUPPOSING = lexicon(
-    "hope plan intend want wish aim seek try attempt expect propose threaten promise pledge vow offer agree "
-    "consider contemplate imagine suppose assume dream wonder doubt speculate predict forecast guess "
-    "rumor rumour tip poise slate schedule set due about apply prepare urge "
-    "possible likely unlikely unclear uncertain doubtful unconfirmed "
-    "speculation possibility prospect chance proposal intention bid talk ambition"
-)
-_ASKING = lexicon("ask invite")
-_TAKING_FOR_GRANTED = lexicon("know realise realize regret mention reveal disclose forget notice tell aware hide deny")
-_PERHAPS = lexicon("perhaps maybe possibly potentially supposedly purportedly hypothetically conceivably")
-_MODALS = lexicon("will 'll shall would 'd could might may should must wo")
-_IN_HINDSIGHT = lexicon("later eventually subsequently ultimately then again go")
-_IF = lexicon("if whether unless provided providing assuming supposing lest")
-_PRESUPPOSING = lexicon("resign retire step leave quit remain continue stay keep retain return divorce relinquish")
-_REMOVING = lexicon("replace succeed fire sack dismiss oust remove")
-_NOT_YET = lexicon(
-    "prospective potential possible rumored rumoured aspiring incoming proposed planned "
-    "presumptive likely expected intended hypothetical"
-)
-_NOT_YET_AFTER_A_HYPHEN = lexicon("elect designate")
-_SEEKING = lexicon("candidate nominee candidacy nomination contender applicant run apply bid campaign vie audition")
-_BETROTHED = lexicon("fiance fiancé fiancee fiancée betrothed")
-_IN_COURT = lexicon("guilty plead plea charge count trial indictment sentence acquit")
 _COMPLEMENTS = frozenset({"ccomp", "xcomp", "acl", "pcomp", "csubj", "acomp", "oprd"})
 _ASIDES = frozenset({"advcl", "parataxis"})
 _PREDICATIVE = frozenset({"attr", "oprd", "acomp"})
@@ -68,11 +33,11 @@ def doubt(joint: Joint) -> Doubt | None:
 def _is_answer_to_charge(joint: Joint) -> bool:
     """Whoever pleads not guilty, denies a charge or will stand trial has been charged."""
     return any(
-        joint.lemma(index) in _IN_COURT and (not joint.is_verb(index) or joint.lemma(index) != "charge")
+        joint.lemma(index) in cues.IN_COURT and (not joint.is_verb(index) or joint.lemma(index) != "charge")
         for index in joint.path[1:-1]
     ) and not any(
         joint.has(index, ("could", "might", "may", "if", "no", "never"))
-        or (joint.lemma(index) == "face" and _is_negated(joint, index))
+        or (joint.lemma(index) == "face" and is_negated(joint, index))
         for index in joint.path
     )
 
@@ -87,7 +52,7 @@ def _within_phrases(joint: Joint) -> Doubt | None:
             prepositions = {joint.lemma(step) for step in joint.below(index)}
             if lemma in ("mistake", "confuse", "pose", "masquerade") and prepositions & {"for", "with", "as"}:
                 return Doubt.DENIED
-            if lemma in _BETROTHED or (lemma in _SEEKING and "for" in prepositions and _seeks_a_post(joint)):
+            if lemma in cues.BETROTHED or (lemma in cues.SEEKING and "for" in prepositions and _seeks_a_post(joint)):
                 return Doubt.SUPPOSED
             if joint.word(index) == "engaged" and "to" in prepositions:
                 return Doubt.SUPPOSED
@@ -108,9 +73,9 @@ def _seeks_a_post(joint: Joint) -> bool:
 def _is_not_yet(joint: Joint, noun: int) -> bool:
     before = joint.word(noun - 3), joint.word(noun - 2), joint.word(noun - 1)
     return (
-        joint.has(noun, _NOT_YET, ("amod",))
+        joint.has(noun, cues.NOT_YET, ("amod",))
         or before == ("would", "-", "be")
-        or (joint.word(noun + 1) == "-" and joint.word(noun + 2) in _NOT_YET_AFTER_A_HYPHEN)
+        or (joint.word(noun + 1) == "-" and joint.word(noun + 2) in cues.NOT_YET_AFTER_A_HYPHEN)
     )
 
 
@@ -124,7 +89,7 @@ def _is_excluded(joint: Joint, index: int) -> bool:
     return (
         (joint.word(first) in ("no", "neither") and first not in joint.ends and joint.word(first + 1) != ".")
         or before in (("rather", "than"), ("instead", "of"))
-        or (before[1] in ("not", "neither", "nor") and not _is_corrected(joint, first))
+        or (before[1] in ("not", "neither", "nor") and not is_corrected(joint, first))
     )
 
 
@@ -178,14 +143,14 @@ def _shares_auxiliaries(joint: Joint, verb: int) -> bool:
         joint.parse.tokens[verb].tag == joint.parse.tokens[first].tag
         and not joint.children(verb, SUBJECTS | {"aux", "auxpass"})
         and not joint.has(first, ("but", "yet"), ("cc",))
-        and not (_is_negated(joint, first) and joint.has(first, ("and",), ("cc",)))
+        and not (is_negated(joint, first) and joint.has(first, ("and",), ("cc",)))
     )
 
 
 def _of_predicate(joint: Joint, verb: int) -> Doubt | None:
-    if _is_negated(joint, verb) and not _is_corrected(joint, verb) and not _presupposes(joint, verb):
+    if is_negated(joint, verb) and not is_corrected(joint, verb) and not _presupposes(joint, verb):
         return Doubt.DENIED
-    if _wrongly(joint, verb) or joint.has(verb, _ALMOST, ("advmod",)):
+    if is_mistaken(joint, verb) or joint.has(verb, cues.ALMOST, ("advmod",)):
         return Doubt.DENIED
     # The parser may hang the "at Acme" of "a job at Acme" on the verb.
     objects = [
@@ -193,13 +158,13 @@ def _of_predicate(joint: Joint, verb: int) -> Doubt | None:
         for noun in joint.children(verb, ("dobj",))
         if noun not in joint.ends and (noun in joint.path or noun + 1 in joint.below(verb))
     ]
-    if objects and (joint.lemma(verb) in _DENYING_AN_OBJECT or _turns_down(joint, verb)):
+    if objects and (joint.lemma(verb) in cues.DENYING_AN_OBJECT or _turns_down(joint, verb)):
         return Doubt.DENIED
     if objects and joint.lemma(verb) in ("consider", "seek", "want", "offer", "plan", "propose"):
         return Doubt.SUPPOSED
     if _presupposes(joint, verb):
         return None
-    return Doubt.SUPPOSED if _is_unreal(joint, verb) else _of_governors(joint, verb)
+    return Doubt.SUPPOSED if is_unreal(joint, verb) else _of_governors(joint, verb)
 
 
 def _turns_down(joint: Joint, verb: int) -> bool:
@@ -209,88 +174,10 @@ def _turns_down(joint: Joint, verb: int) -> bool:
 def _presupposes(joint: Joint, verb: int) -> bool:
     """Whoever will resign as mayor, or won't be replaced as mayor, is the mayor."""
     lemma = joint.lemma(verb)
-    if lemma in _REMOVING:
+    if lemma in cues.REMOVING:
         return all(joint.dep(step) != "nsubj" for step in joint.below(verb))
     purposes = [step for step in joint.below(verb) if joint.is_verb(step) or joint.lemma(step) in ("for", "to")]
-    return (lemma in _PRESUPPOSING or (lemma == "stand" and joint.has(verb, ("down",)))) and not purposes
-
-
-def _is_negated(joint: Joint, verb: int) -> bool:
-    for child in joint.children(verb):
-        word = joint.word(child).replace("’", "'")
-        if word in _NOT and child not in joint.ends:
-            if word == "nor" and child > verb:
-                continue  # it negates the next verb
-            if joint.word(child + 1) not in _STILL_SO_AFTER_NOT and not joint.has(verb, ("until", "till")):
-                return True
-        elif (joint.dep(child) in SUBJECTS and (word in _NOBODY or joint.has(child, _NOBODY, ("det", "preconj")))) or (
-            joint.dep(child) == "prep"
-            and any(joint.lemma(noun) in _TIMES and joint.has(noun, ("no",)) for noun in joint.children(child))
-        ):
-            return True
-    return joint.dep(verb) == "conj" and any(
-        joint.word(c) == "nor" and c < verb for c in joint.children(joint.head(verb))
-    )
-
-
-def _is_corrected(joint: Joint, negated: int) -> bool:
-    """ "Not in Cairo but in Lyon" asserts Lyon."""
-    last = max(joint.path[0], joint.path[-1])
-    return any(
-        joint.word(index) == "but" and not any(joint.is_verb(later) for later in range(index, last))
-        for index in range(negated + 1, last)
-    )
-
-
-def _wrongly(joint: Joint, verb: int) -> bool:
-    return joint.has(verb, _WRONGLY) and joint.lemma(verb) not in ("convict", "charge", "imprison", "jail", "dismiss")
-
-
-def _is_unreal(joint: Joint, verb: int) -> bool:
-    auxiliaries = joint.children(verb, ("aux", "auxpass"))
-    for auxiliary in auxiliaries:
-        word = joint.word(auxiliary).replace("’", "'")
-        if word in _MODALS and auxiliary not in joint.ends and not (word == "would" and _in_hindsight(joint, verb)):
-            return True
-        if word == "to" and joint.dep(verb) == "ROOT":
-            return True  # a headline's future
-    if joint.has(verb, _IF, ("mark",)) or joint.has(verb, _PERHAPS, ("advmod",)):
-        return True
-    if _is_inverted_condition(joint, verb):
-        return True
-    conditions = [
-        clause for clause in joint.children(verb, ("advcl",)) if joint.has(clause, ("if", "unless"), ("mark",))
-    ]
-    if conditions and joint.parse.tokens[verb].tag in ("VBZ", "VBP"):
-        return True
-    return _is_asked(joint, verb)
-
-
-def _is_inverted_condition(joint: Joint, verb: int) -> bool:
-    """ "Had she joined Acme", "were he the mayor"."""
-    subjects = joint.children(verb, SUBJECTS)
-    first = min([verb, *joint.children(verb, ("aux", "auxpass"))])
-    return (
-        bool(subjects)
-        and first < subjects[0]
-        and joint.word(first) in ("had", "were")
-        and joint.word(first - 1) in ("", ",")
-    )
-
-
-def _is_asked(joint: Joint, verb: int) -> bool:
-    last = len(joint.parse.tokens) - 1
-    while joint.word(last) in ('"', "”", "'", "’", ")", "!"):
-        last -= 1
-    asked = joint.dep(verb) == "ROOT" and joint.word(last) == "?"
-    return asked or joint.has(verb, ("?",), ("punct",))
-
-
-def _in_hindsight(joint: Joint, verb: int) -> bool:
-    """ "Would later become" tells what did happen."""
-    return (joint.has(verb, _IN_HINDSIGHT) or joint.lemma(verb) == "go") and not any(
-        token.lemma in _IF for token in joint.parse.tokens
-    )
+    return (lemma in cues.PRESUPPOSING or (lemma == "stand" and joint.has(verb, ("down",)))) and not purposes
 
 
 def _of_governors(joint: Joint, clause: int) -> Doubt | None:
@@ -313,11 +200,11 @@ def _of_governors(joint: Joint, clause: int) -> Doubt | None:
         if found := _of_governor(joint, governor, clause, infinitive or dep == "pcomp"):
             return found
         if not joint.is_verb(governor):
-            if joint.lemma(governor) in _SAYINGS and _is_dismissed(joint, governor):
+            if joint.lemma(governor) in cues.SAYINGS and _is_dismissed(joint, governor):
                 return Doubt.DENIED
             if joint.dep(governor) not in _PREDICATIVE:
                 return None
-            if _is_negated(joint, joint.head(governor)) and joint.lemma(governor) not in _TAKING_FOR_GRANTED:
+            if is_negated(joint, joint.head(governor)) and joint.lemma(governor) not in cues.TAKING_FOR_GRANTED:
                 return Doubt.DENIED
             return None
         clause = governor
@@ -327,7 +214,9 @@ def _completes(joint: Joint, clause: int) -> bool:
     """The parser often takes the clause of "the rumour that..." for a relative or an apposition."""
     governor = joint.lemma(joint.head(clause))
     return (
-        joint.dep(clause) in ("relcl", "appos") and governor in _SAYINGS | _SUPPOSING and joint.has(clause, ("that",))
+        joint.dep(clause) in ("relcl", "appos")
+        and governor in cues.SAYINGS | cues.SUPPOSING
+        and joint.has(clause, ("that",))
     )
 
 
@@ -336,17 +225,17 @@ def _of_governor(joint: Joint, governor: int, clause: int, nonfinite: bool) -> D
         return None  # two sentences joined by a semicolon, or a quotation and its speaker
     predicates = [governor, *joint.children(governor, _PREDICATIVE)] if joint.lemma(governor) == "be" else [governor]
     lemmas = {joint.lemma(index) for index in predicates if not joint.is_name(index)}
-    if _is_negated(joint, governor) or any(joint.has(index, ("no",), ("det",)) for index in predicates):
-        granted = lemmas & (_TAKING_FOR_GRANTED | {"doubt", "secret", "surprise", "coincidence", "dispute"})
+    if is_negated(joint, governor) or any(joint.has(index, ("no",), ("det",)) for index in predicates):
+        granted = lemmas & (cues.TAKING_FOR_GRANTED | {"doubt", "secret", "surprise", "coincidence", "dispute"})
         asks_how = joint.has(clause, ("why", "when", "where", "how"))
         return None if granted or asks_how else Doubt.DENIED
-    if lemmas & _DENYING or _wrongly(joint, governor) or (nonfinite and joint.has(governor, ("yet",))):
+    if lemmas & cues.DENYING or is_mistaken(joint, governor) or (nonfinite and joint.has(governor, ("yet",))):
         return Doubt.DENIED
-    if lemmas & _SUPPOSING and (nonfinite or not lemmas & {"agree", "consider", "set", "talk"}):
+    if lemmas & cues.SUPPOSING and (nonfinite or not lemmas & {"agree", "consider", "set", "talk"}):
         return None if _was_fulfilled(joint, governor) else Doubt.SUPPOSED
-    if nonfinite and (lemmas & _ASKING or _is_bound_to(joint, governor, clause)):
+    if nonfinite and (lemmas & cues.ASKING or _is_bound_to(joint, governor, clause)):
         return Doubt.SUPPOSED
-    return Doubt.SUPPOSED if joint.is_verb(governor) and _is_unreal(joint, governor) else None
+    return Doubt.SUPPOSED if joint.is_verb(governor) and is_unreal(joint, governor) else None
 
 
 def _was_fulfilled(joint: Joint, governor: int) -> bool:
@@ -369,6 +258,6 @@ def _is_dismissed(joint: Joint, saying: int) -> bool:
     if joint.dep(saying) == "pobj":
         return joint.lemma(governor) == "despite" or joint.lemma(joint.head(governor)) == "contrary"
     verdicts = {joint.lemma(index) for index in (governor, *joint.children(governor, _PREDICATIVE))}
-    if _is_negated(joint, governor):
+    if is_negated(joint, governor):
         return bool(verdicts & {"true", "correct", "accurate", "confirm"})
-    return bool(verdicts & _DISMISSING) or joint.has(saying, _DENYING, ("amod",))
+    return bool(verdicts & cues.DISMISSING) or joint.has(saying, cues.DENYING, ("amod",))

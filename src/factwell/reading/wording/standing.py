@@ -20,33 +20,27 @@ _UNDOING = lexicon("overturn quash vacate drop dismiss withdraw reverse")
 _CASES = lexicon("charge conviction case count verdict indictment")
 
 
-def qualifier(joint: Joint) -> Qualifier | None:
+def qualifier(joint: Joint, valued: bool) -> Qualifier | None:
     """The standing that the sentence gives the link. The schema says which relations can have it."""
     if verdict := _verdict(joint):
         return verdict
-    if _is_former(joint):
+    if _is_former(joint, valued):
         return "former"
     return "alleged" if any(joint.has(index, _ALLEGEDLY) for index in joint.path) else None
 
 
-def _is_former(joint: Joint) -> bool:
-    tokens = joint.parse.tokens
+def _is_former(joint: Joint, valued: bool) -> bool:
     verbs = [index for index in joint.path[1:-1] if joint.is_verb(index)]
-    for index in joint.path:
-        if index in verbs:
-            if _has_ended(joint, index):
-                return True
-            continue
-        # On the name itself, the word belongs to a description that stands between them: "former Acme chief Ada Vole".
-        on_a_name = index in joint.ends and joint.is_name(index)
-        others = [step for step in joint.path if step != index]
-        for cue in _former_cues(joint, index):
-            reach = min((step for step in others if cue < step < index), default=None) if on_a_name else index
-            if on_a_name and reach is None and index == joint.path[-1]:
-                reach = index
+    if any(_has_ended(joint, verb) for verb in verbs):
+        return True
+    for noun in (index for index in joint.path if index not in verbs):
+        # Before an entity the word may belong to another description: "her husband, former mayor Tom Reed".
+        refers = noun in joint.ends and not (valued and noun == joint.path[-1]) and (verbs or joint.is_name(noun))
+        for cue in _former_cues(joint, noun):
+            reach = min((step for step in joint.path if cue < step < noun), default=None) if refers else noun
             if reach is not None and not any(joint.word(between) in _CURRENT for between in range(cue, reach)):
                 return True
-    return any(tokens[index].text.lower().startswith("ex-") for index in joint.path)
+    return any(joint.word(index).startswith("ex-") for index in joint.path)
 
 
 def _former_cues(joint: Joint, noun: int) -> list[int]:

@@ -1,0 +1,93 @@
+"""Whether one verb is negated, conditional, still to come, or asked about."""
+
+from factwell.reading.wording import cues
+from factwell.reading.wording.joint import SUBJECTS, Joint
+
+
+def is_negated(joint: Joint, verb: int) -> bool:
+    for child in joint.children(verb):
+        word = joint.word(child).replace("’", "'")
+        if word in cues.NOT and child not in joint.ends:
+            if word == "nor" and child > verb:
+                continue  # it negates the next verb
+            if joint.word(child + 1) not in cues.STILL_SO_AFTER_NOT and not joint.has(verb, ("until", "till")):
+                return True
+        elif _is_negative_phrase(joint, child):
+            return True
+    return joint.dep(verb) == "conj" and any(
+        joint.word(c) == "nor" and c < verb for c in joint.children(joint.head(verb))
+    )
+
+
+def _is_negative_phrase(joint: Joint, index: int) -> bool:
+    """A subject such as "neither of them", or "at no time"."""
+    if joint.dep(index) in SUBJECTS:
+        return joint.word(index) in cues.NOBODY or joint.has(index, cues.NOBODY, ("det", "preconj"))
+    nouns = joint.children(index) if joint.dep(index) == "prep" else []
+    return any(joint.lemma(noun) in cues.TIMES and joint.has(noun, ("no",)) for noun in nouns)
+
+
+def is_corrected(joint: Joint, negated: int) -> bool:
+    """ "Not in Cairo but in Lyon" asserts Lyon."""
+    last = max(joint.path[0], joint.path[-1])
+    return any(
+        joint.word(index) == "but" and not any(joint.is_verb(later) for later in range(index, last))
+        for index in range(negated + 1, last)
+    )
+
+
+def is_mistaken(joint: Joint, verb: int) -> bool:
+    return joint.has(verb, cues.WRONGLY) and joint.lemma(verb) not in (
+        "convict",
+        "charge",
+        "imprison",
+        "jail",
+        "dismiss",
+    )
+
+
+def is_unreal(joint: Joint, verb: int) -> bool:
+    auxiliaries = joint.children(verb, ("aux", "auxpass"))
+    for auxiliary in auxiliaries:
+        word = joint.word(auxiliary).replace("’", "'")
+        if word in cues.MODALS and auxiliary not in joint.ends and not (word == "would" and _in_hindsight(joint, verb)):
+            return True
+        if word == "to" and joint.dep(verb) == "ROOT":
+            return True  # a headline's future
+    if joint.has(verb, cues.IF, ("mark",)) or joint.has(verb, cues.PERHAPS, ("advmod",)):
+        return True
+    if _is_inverted_condition(joint, verb):
+        return True
+    conditions = [
+        clause for clause in joint.children(verb, ("advcl",)) if joint.has(clause, ("if", "unless"), ("mark",))
+    ]
+    if conditions and joint.parse.tokens[verb].tag in ("VBZ", "VBP"):
+        return True
+    return _is_asked(joint, verb)
+
+
+def _is_inverted_condition(joint: Joint, verb: int) -> bool:
+    """ "Had she joined Acme", "were he the mayor"."""
+    subjects = joint.children(verb, SUBJECTS)
+    first = min([verb, *joint.children(verb, ("aux", "auxpass"))])
+    return (
+        bool(subjects)
+        and first < subjects[0]
+        and joint.word(first) in ("had", "were")
+        and joint.word(first - 1) in ("", ",")
+    )
+
+
+def _is_asked(joint: Joint, verb: int) -> bool:
+    last = len(joint.parse.tokens) - 1
+    while joint.word(last) in ('"', "”", "'", "’", ")", "!"):
+        last -= 1
+    asked = joint.dep(verb) == "ROOT" and joint.word(last) == "?"
+    return asked or joint.has(verb, ("?",), ("punct",))
+
+
+def _in_hindsight(joint: Joint, verb: int) -> bool:
+    """ "Would later become" tells what did happen."""
+    return (joint.has(verb, cues.IN_HINDSIGHT) or joint.lemma(verb) == "go") and not any(
+        token.lemma in cues.IF for token in joint.parse.tokens
+    )
