@@ -1,0 +1,158 @@
+"""Each entity's name, aliases and id."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+from hashlib import blake2b
+
+from factwell.facts import Entity
+from factwell.linking import organisation_names, person_names
+from factwell.linking.nodes import Node
+from factwell.records import PLACE_TYPES, EntityType
+from factwell.schema.names import fold, tidy
+from factwell.schema.places import country_of
+
+_SLUG_LENGTH = 48
+_DOMINANT = 3
+"""An entity keeps the plain id while it has this many times the documents of any namesake."""
+_KINDS: dict[EntityType, str] = {
+    "PER": "",
+    "ORG": "org",
+    "CITY": "city",
+    "STATE": "state",
+    "COUNTRY": "",
+    "LOC": "place",
+}
+_tidy = lru_cache(maxsize=1 << 16)(tidy)
+
+
+def describe(groups: list[list[Node]]) -> list[Entity]:
+    """One entity for each group of referents, with ids that are all different."""
+    entities = [_entity(nodes) for nodes in groups]
+    namesakes: dict[str, list[int]] = defaultdict(list)
+    for index, entity in enumerate(entities):
+        namesakes[entity.id].append(index)
+    taken = set(namesakes)
+    for slug, indices in namesakes.items():
+        if len(indices) == 1:
+            continue
+        indices.sort(key=lambda index: -entities[index].documents)
+        first, second = (entities[index] for index in indices[:2])
+        dominant = first.documents >= _DOMINANT * second.documents or first.type == "COUNTRY" != second.type
+        hints = {index: _hint(groups[index], entities[index]) for index in indices[dominant:]}
+        uses = Counter(hints.values())
+        for index, hint in hints.items():
+            own = f"{slug}-{hint}"
+            if not hint or uses[hint] > 1 or own in taken:
+                own = _with_digest(slug, groups[index], taken)
+            taken.add(own)
+            entities[index] = replace(entities[index], id=own)
+    return _without_stray_aliases(entities, groups)
+
+
+def _entity(nodes: list[Node]) -> Entity:
+    kind = _type(nodes)
+    uses = _uses(nodes)
+    name = next((node.common_name for node in nodes if node.common_name and kind == "COUNTRY"), "")
+    name = name or (next(iter(uses)) if len(uses) == 1 else _best_name(uses, kind))
+    aliases = sorted((other for other in uses if other != name), key=lambda other: (-uses[other], other))
+    slug = _slug(name)
+    if kind == "ORG" and not organisation_names.parse(name).country and (country := _usual(n.qualifier for n in nodes)):
+        slug = f"{slug}-{_slug(country)}"
+    if not slug or (kind == "PER" and "-" not in slug):
+        slug = _with_digest(slug or kind.lower(), nodes, set()) if not slug or len(nodes) < _DOMINANT else slug
+    return Entity(slug, name, kind, tuple(aliases), len({node.page.reading.fingerprint for node in nodes}))
+
+
+def _uses(nodes: list[Node]) -> dict[str, int]:
+    uses: dict[str, int] = {}
+    for node in nodes:
+        for name in node.referent.names:
+            name = _tidy(name) or name
+            uses[name] = uses.get(name, 0) + 1
+    return uses
+
+
+def _type(nodes: list[Node]) -> EntityType:
+    if len(nodes) == 1:
+        return nodes[0].type
+    votes = Counter(node.type for node in nodes)
+    # LOC is the reader's word for a place of no known level.
+    return max(sorted(votes), key=lambda kind: votes[kind] / (3 if kind == "LOC" else 1))
+
+
+def _best_name(uses: dict[str, int], kind: EntityType) -> str:
+    """The most used of the names that are full, in the spelling most used."""
+    forms: Counter[str] = Counter()
+    for name, count in uses.items():
+        forms[fold(name)] += count
+    most = max(forms.values())
+
+    def merit(name: str) -> tuple[object, ...]:
+        common = forms[fold(name)]
+        fullness = _fullness(name, kind) if 20 * common >= most or kind == "PER" else 0
+        return fullness, not _shouts(name, kind), common, not name.isupper(), name[:1].isupper(), uses[name], len(name)
+
+    return max(sorted(uses), key=merit)
+
+
+def _shouts(name: str, kind: EntityType) -> bool:
+    return name.isupper() and not (kind == "ORG" and organisation_names.parse(name).acronym)
+
+
+def _fullness(name: str, kind: EntityType) -> int:
+    if kind == "PER":
+        return person_names.parse(name).full
+    if kind in PLACE_TYPES:
+        return len(fold(name)) > 3
+    parsed = organisation_names.parse(name)
+    if parsed.reach == "world":
+        return 0 if parsed.acronym else 3
+    return 1 + bool(parsed.country) + (len(name.split()) >= len(parsed.words) + bool(parsed.country))
+
+
+def _without_stray_aliases(entities: list[Entity], groups: list[list[Node]]) -> list[Entity]:
+    """Drop another entity's name where a reader's slip gave it to this one, so that looking it up finds one."""
+    owners: Counter[str] = Counter()
+    for entity in entities:
+        owners[entity.name] = max(owners[entity.name], entity.documents)
+    for index, entity in enumerate(entities):
+        if entity.type == "COUNTRY":
+            kept = [alias for alias in entity.aliases if country_of(alias) in (None, entity.name)]
+        elif any(alias in owners for alias in entity.aliases):
+            uses = _uses(groups[index])
+            kept = [alias for alias in entity.aliases if owners[alias] < _DOMINANT * uses[alias] or " " not in alias]
+        else:
+            continue
+        entities[index] = replace(entity, aliases=tuple(kept))
+    return entities
+
+
+def _hint(nodes: list[Node], entity: Entity) -> str:
+    """A word that tells it from a namesake, as Texas does Paris."""
+    if entity.type in ("CITY", "LOC") and (region := _usual(node.qualifier for node in nodes)):
+        return _slug(region)
+    return _KINDS[entity.type] if entity.type != "ORG" else ""
+
+
+def _usual(words: Iterable[str]) -> str:
+    counts = Counter(filter(None, words))
+    return max(sorted(counts), key=counts.__getitem__, default="")
+
+
+def _slug(name: str) -> str:
+    words = re.sub(r"[^a-z0-9]+", " ", fold(name))[: _SLUG_LENGTH + 1]
+    return "-".join((words.rpartition(" ")[0] or words[:-1] if len(words) > _SLUG_LENGTH else words).split())
+
+
+def _with_digest(slug: str, nodes: list[Node], taken: set[str]) -> str:
+    """The digest is that of its earliest mention, which later documents leave as it is."""
+    earliest = min((n.page.reading.date or "9", n.page.reading.fingerprint, n.start, n.referent.name) for n in nodes)
+    digest = blake2b(repr(earliest).encode(), digest_size=8).hexdigest()
+    own = f"{slug}-{digest[:4]}"
+    while own in taken:
+        digest = blake2b(digest.encode(), digest_size=8).hexdigest()
+        own = f"{slug}-{digest[:6]}"
+    return own

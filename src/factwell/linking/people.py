@@ -1,0 +1,171 @@
+"""People: equal full names first, then variants of them, and last bare names, which never join two people."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from math import log
+
+from factwell.linking.clusters import Cluster
+from factwell.linking.matching import CANDIDATES, Matcher, Offer, Shortlist, distinct
+from factwell.linking.nodes import Node
+from factwell.linking.person_names import Match, PersonName, contradict, fits, formal_names, match, parse, sex
+from factwell.linking.spelling import sound
+
+# The support that each kind of match needs.
+_VARIANT = {Match.MIDDLE_NAMES: 2.0, Match.SPELLING: 3.0, Match.GENERATION: 4.0, Match.PART: 4.0}
+_RARE_SURNAME = 2.0
+"""Taken off where the corpus has few people of that surname."""
+_ALIAS = 2.0
+_SURNAME = 4.0
+_FIRST_NAME = 8.0
+_SINGLE_NAME = 7.0
+
+Names = dict[PersonName, list[Node]]
+
+
+def name_people(nodes: list[Node]) -> Names:
+    """Give each its key, and group them by the name that each is best known by."""
+    uses = Counter(parse(node.referent.name) for node in nodes)
+    groups: Names = defaultdict(list)
+    for node in nodes:
+        names = [parse(name) for name in node.referent.names]
+        name = max(names, key=lambda name: name.full)
+        # The longest span isn't always the name, and a birth name isn't the one in use.
+        others = [other for other in names if other.full and uses[other] > uses[name] and not _shortens(other, name)]
+        name = max(others, key=uses.__getitem__, default=name)
+        node.sex += sum(map(sex, node.referent.names))
+        node.key = f"person {name.words[0]} {name.words[-1]}"
+        groups[name].append(node)
+    return groups
+
+
+def link_people(groups: Names, matcher: Matcher) -> None:
+    full = {name: nodes for name, nodes in groups.items() if name.full}
+    clusters = {name: matcher.namesakes(nodes) for name, nodes in full.items()}
+    _join_variants(clusters, matcher)
+    _join_aliases(full, matcher)
+    _attach_bare_names({name: nodes for name, nodes in groups.items() if not name.full}, full, matcher)
+
+
+def _shortens(short: PersonName, name: PersonName) -> bool:
+    return match(short, name) in (Match.MIDDLE_NAMES, Match.GENERATION) or contradict(short, name)
+
+
+def _handles(name: PersonName) -> list[str]:
+    """Names that share none of these are never compared."""
+    first, *_, last = (name.words[0], *name.words)
+    handles = [f"{sound(given)} {sound(last)}" for given in formal_names(first)]
+    if len(name.words) > 2:
+        handles += (f"{sound(first)} {sound(name.words[1])}", f"{sound(name.words[-2])} {sound(last)}")
+    return list(dict.fromkeys([*handles, "".join(name.words)]))
+
+
+def _join_variants(clusters: dict[PersonName, list[Cluster]], matcher: Matcher) -> None:
+    """Fuller names go first, so that a shorter one sees every rival that it may stand for."""
+    families = Counter(last for _, last in {(name.words[0], name.words[-1]) for name in clusters})
+    seen: dict[str, list[tuple[PersonName, Cluster]]] = defaultdict(list)
+    borne: dict[Cluster, list[PersonName]] = {}
+    order = sorted(clusters, key=lambda n: (-len(n.words), not n.generation, -len(clusters[n][0]), n))
+    for name in order:
+        handles = _handles(name)
+        ease = _RARE_SURNAME * (families[name.words[-1]] <= 3 and len(clusters[name]) == 1)
+        variants = [
+            (other, _VARIANT[kind] - ease)
+            for handle in handles
+            for variant, other in seen[handle]
+            if variant != name and (kind := match(name, variant))
+        ]
+        for cluster in clusters[name]:
+            borne[cluster] = [name]
+            offers = distinct((Offer(other, needed, len(other.current)) for other, needed in variants), cluster)
+            left = _settle(cluster, [o for o in offers if _agree([name], borne[o.cluster])], borne, matcher)
+            for handle in handles if left else ():
+                if left and len(seen[handle]) < 4 * CANDIDATES:
+                    seen[handle].append((name, left))
+
+
+def _settle(
+    cluster: Cluster, offers: list[Offer], borne: dict[Cluster, list[PersonName]], matcher: Matcher
+) -> Cluster | None:
+    """Join a cluster to what it stands for. Returns what still bears its name."""
+    names = borne[cluster]
+    if len(offers) > 1 and 10 * offers[1].weight > len(cluster) and len(cluster) < 2 * offers[0].weight + 2:
+        if left := matcher.distribute(cluster, offers):
+            borne[left] = names
+        return left
+    while chosen := matcher.choose(cluster, offers, margin=0):
+        names = (names + borne[chosen])[: 4 * CANDIDATES]
+        cluster = cluster.join(chosen)
+        borne[cluster] = names
+        offers = [o for o in offers if o.cluster is not chosen and o.needed > 0 and _agree(names, borne[o.cluster])]
+    return cluster
+
+
+def _agree(ours: list[PersonName], theirs: list[PersonName]) -> bool:
+    return not any(contradict(one, other) for one in ours for other in theirs)
+
+
+def _other_names(groups: Names) -> Iterator[tuple[Node, PersonName, PersonName, bool]]:
+    """Each node with its name, another that its document gives it, and whether a claim says so."""
+    for name, nodes in groups.items():
+        for node in nodes:
+            claimed = [parse(alias) for alias in node.aliases()]
+            for other in dict.fromkeys([*claimed, *map(parse, node.referent.names)]):
+                if other != name:
+                    yield node, name, other, other in claimed
+
+
+def _join_aliases(full: Names, matcher: Matcher) -> None:
+    """Names with nothing in common, which documents give to one person."""
+    votes: dict[tuple[Cluster, PersonName], list[bool]] = defaultdict(list)
+    for node, name, other, claimed in _other_names(full):
+        if other in full and not _shortens(other, name):
+            votes[node.cluster, other].append(claimed)
+    for (cluster, alias), claims in votes.items():
+        cluster = cluster.current
+        bearers = distinct((Offer(node.cluster, 0, len(node.cluster)) for node in full[alias][:CANDIDATES]), cluster)
+        # A reader's slip in one document must not join two people whom many name.
+        enough = [bearer for bearer in bearers if len(claims) * (10 if any(claims) else 1) >= bearer.weight]
+        needed = 0.0 if any(claims) and len(bearers) == 1 else _ALIAS if any(claims) else 2 * _ALIAS
+        if chosen := matcher.choose(cluster, [offer._replace(needed=needed) for offer in enough]):
+            chosen.join(cluster)
+
+
+def _attach_bare_names(bare: Names, full: Names, matcher: Matcher) -> None:
+    wanted = {name.words[-1] for name in bare}
+    bearers: dict[str, dict[Cluster, tuple[PersonName, float]]] = defaultdict(dict)
+    for node, name, other, claimed in _other_names(full):
+        if not other.full and other.words[-1] in wanted and other.words[-1] != name.words[0]:
+            bearers[other.words[-1]][node.cluster] = name, _ALIAS if claimed else _SURNAME
+    for name, nodes in full.items():
+        for word, needed in ((name.words[-1], _SURNAME), (name.words[0], _FIRST_NAME)):
+            for node in nodes if word in wanted else ():
+                bearers[word].setdefault(node.cluster, (name, needed))
+    shortlists = {word: Shortlist(sorted(found, key=len, reverse=True)) for word, found in bearers.items()}
+
+    singles = {name: [Cluster([node]) for node in nodes] for name, nodes in bare.items()}
+    choices: dict[Cluster, Cluster] = {}
+    for name, clusters in singles.items():
+        word = name.words[-1]
+        for single in clusters if word in shortlists else ():
+            offers = [
+                _bare_offer(single, other, bearers[word][other][1])
+                for other in shortlists[word].near(single)
+                if fits(name, bearers[word][other][0])
+            ]
+            if chosen := matcher.choose(single, offers):
+                choices[single] = chosen
+    # All choose before any joins, so that no weak match rests on another.
+    for single, chosen in choices.items():
+        if not chosen.current.forbids(single):
+            chosen.current.join(single)
+    for clusters in singles.values():
+        matcher.gather([single for single in clusters if single not in choices], _SINGLE_NAME)
+
+
+def _bare_offer(single: Cluster, other: Cluster, needed: float) -> Offer:
+    """A surname alone is used of the well known, and of someone whom the same document names in full."""
+    if needed == _FIRST_NAME:
+        return Offer(other, needed, 1)
+    if single.nodes[0].page.number in other.documents:
+        return Offer(other, 0, 20 * len(other))
+    return Offer(other, needed - min(log(len(other)), 3), len(other))
