@@ -3,6 +3,7 @@
 Offsets count Unicode characters of `Document.text`, and the end is exclusive.
 """
 
+import hashlib
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
@@ -29,6 +30,11 @@ class Document:
     """The absolute path of the file that holds it; empty for a document made in Python."""
     pages: tuple[int, ...] = ()
     """The offset at which each page starts, where the format has pages."""
+
+    @property
+    def fingerprint(self) -> str:
+        """A digest of all that reading depends on, equal for copies."""
+        return hashlib.sha256(f"{self.date}\n{self.text}".encode(errors="replace")).hexdigest()[:32]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,136 @@
+"""Gather a document's names into referents, and say which of them each pronoun or description means."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from rapidfuzz import fuzz
+
+from factwell.reading.antecedents import Anaphor, antecedent_pairs, plain_words
+from factwell.reading.mentions import Found
+from factwell.reading.network import Network
+from factwell.reading.pieces import Floats
+from factwell.records import ENTITY_TYPES, PLACE_TYPES, EntityType, Referent
+from factwell.schema import places
+
+LEAST_LINK_SCORE = 0.5
+Choices = list[tuple[int, float]]
+"""Indices with their probabilities, the likeliest first."""
+
+_COUNTRY = ENTITY_TYPES.index("COUNTRY")
+_GENERATIONS = frozenset({"jr", "sr", "ii", "iii", "iv"})
+_MOST_SPELLINGS = 24
+
+
+@dataclass(slots=True, eq=False)
+class _Group:
+    types: Floats
+    members: list[int] = field(default_factory=list)
+    spellings: list[tuple[str, ...]] = field(default_factory=list)
+    country: str | None = None
+
+    @property
+    def type(self) -> EntityType:
+        return "COUNTRY" if self.country else ENTITY_TYPES[int(self.types.argmax())]
+
+
+def resolve(network: Network, mentions: Sequence[Found], vectors: Floats) -> tuple[list[Referent], list[Choices]]:
+    """Give the referents, and for each mention those that it may mean."""
+    anaphors = [Anaphor(plain_words(m.text), m.sentence, m.types is not None) for m in mentions]
+    pairs, features = antecedent_pairs(anaphors)
+    weights = np.exp(np.minimum(network.corefer(vectors, pairs, features), 60).astype(np.float64))
+    chances = weights / (1 + np.bincount(pairs[:, 0], weights)[pairs[:, 0]])
+    antecedents: defaultdict[int, Choices] = defaultdict(list)
+    likely = chances > 0.005
+    for (mention, name), chance in zip(pairs[likely].tolist(), chances[likely].tolist(), strict=True):
+        antecedents[mention].append((name, chance))
+
+    groups = _group_names(mentions, anaphors, antecedents)
+    owners = {member: number for number, group in enumerate(groups) for member in group.members}
+    meanings = [
+        [(owners[index], 1.0)] if index in owners else _pool([(owners[name], p) for name, p in antecedents[index]])
+        for index in range(len(mentions))
+    ]
+    return [_referent(group, mentions) for group in groups], meanings
+
+
+def _pool(choices: Choices) -> Choices:
+    totals: defaultdict[int, float] = defaultdict(float)
+    for index, chance in choices:
+        totals[index] += chance
+    return sorted(totals.items(), key=lambda choice: -choice[1])
+
+
+def _group_names(
+    mentions: Sequence[Found], anaphors: Sequence[Anaphor], antecedents: dict[int, Choices]
+) -> list[_Group]:
+    spelled_alike: dict[tuple[str, ...], _Group] = {}
+    for index, (mention, anaphor) in enumerate(zip(mentions, anaphors, strict=True)):
+        if mention.types is not None:
+            group = spelled_alike.setdefault(anaphor.words, _Group(np.zeros_like(mention.types), [], [anaphor.words]))
+            group.members.append(index)
+            group.types += mention.types
+    groups: list[_Group] = []
+    owners: dict[int, int] = {}
+    countries: dict[str, int] = {}
+    for group in spelled_alike.values():
+        first = group.members[0]
+        if group.types[_COUNTRY] > 0.15 * group.types.sum():
+            group.country = places.country_of(mentions[first].text)
+        choices = _pool([(owners[name], chance) for name, chance in antecedents[first]])
+        fitting = (n for n, chance in choices if chance >= LEAST_LINK_SCORE and _may_join(group, groups[n]))
+        number = countries[group.country] if group.country in countries else next(fitting, len(groups))
+        owners.update(dict.fromkeys(group.members, number))
+        if group.country:
+            countries[group.country] = number
+        if number == len(groups):
+            groups.append(group)
+        else:
+            owner = groups[number]
+            owner.types += group.types
+            owner.members += group.members
+            owner.spellings += group.spellings
+            owner.country = owner.country or group.country
+    return groups
+
+
+def _may_join(new: _Group, old: _Group) -> bool:
+    if len(old.spellings) >= _MOST_SPELLINGS or (new.country and old.country):
+        return False
+    if new.type in PLACE_TYPES and old.type in PLACE_TYPES:
+        return {new.type, old.type} not in ({"CITY", "STATE"}, {"CITY", "COUNTRY"})
+    if new.type != old.type:
+        # A lone word is often mistyped where it first appears, in a headline.
+        short, long = sorted((new, old), key=lambda group: max(map(len, group.spellings)))
+        is_part = any(set(short.spellings[0]) < set(words) for words in long.spellings)
+        return is_part and short.types[ENTITY_TYPES.index(long.type)] > 0.1 * short.types.sum()
+    return new.type != "PER" or not any(_two_people(new.spellings[0], words) for words in old.spellings)
+
+
+def _two_people(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+    """Whether two names are those of relatives: Ruth and David Amsel, or Sr and Jr."""
+    if len(a) < 2 or len(b) < 2:
+        return False
+    if a[-1] in _GENERATIONS and b[-1] in _GENERATIONS:
+        return a[-1] != b[-1]
+    if a[-1] != b[-1]:
+        return False
+    return not any(x[:3] == y[:3] or x[0] == y or x == y[0] or fuzz.ratio(x, y) >= 65 for x in a[:-1] for y in b[:-1])
+
+
+def _referent(group: _Group, mentions: Sequence[Found]) -> Referent:
+    members = [mentions[index] for index in sorted(group.members)]
+    certainty: dict[str, float] = {}
+    for mention in members:
+        name = " ".join(re.sub(r"-[\r\n]+\s*", "-", mention.text).split())
+        certainty[name] = max(certainty.get(name, 0.0), mention.score)
+    sure = min(0.6, max(certainty.values()))
+
+    def fullness(name: str) -> tuple[bool, bool, int, bool, int]:
+        is_noun = not (group.country and places.is_demonym(name))
+        return certainty[name] >= sure, is_noun, len(name.split()), not name.isupper(), len(name)
+
+    names = tuple(sorted(certainty, key=fullness, reverse=True))
+    return Referent(group.type, names, tuple(mention.span for mention in members))

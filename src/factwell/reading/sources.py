@@ -1,0 +1,29 @@
+"""Sources of claims besides the neural reader."""
+
+from typing import Protocol
+
+from factwell.reading.reader import Analysis
+from factwell.records import Claim
+from factwell.schema import Schema
+
+
+class Source(Protocol):
+    """A pure function of one document."""
+
+    @property
+    def digest(self) -> str:
+        """Changes whenever its claims might."""
+
+    @property
+    def schema(self) -> Schema: ...
+
+    def claims(self, analysis: Analysis) -> list[Claim]: ...
+
+
+def shipped_sources() -> list[Source]:
+    return []
+
+
+def load_source(model: bytes) -> Source:
+    """The source in a file that `factwell learn` wrote."""
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Train the models that factwell ships. The only importer of PyTorch."""
