@@ -8,6 +8,18 @@ from factwell.records import EntityType, Qualifier
 Status = Literal["accepted", "doubtful", "conflict", "rejected"]
 """`conflict`: believable, but a single-valued relation has a better value. `rejected`: by a person."""
 
+TYPE_NAMES: dict[EntityType, str] = {
+    "PER": "person",
+    "ORG": "organisation",
+    "CITY": "city",
+    "STATE": "state or region",
+    "COUNTRY": "country",
+    "LOC": "place",
+}
+
+PROFESSION = "profession"
+"""The relation that ranking derives from titles. No source claims it."""
+
 
 @dataclass(frozen=True, slots=True)
 class Entity:
@@ -17,6 +29,9 @@ class Entity:
     aliases: tuple[str, ...] = ()
     documents: int = 0
     """How many distinct documents name it."""
+
+    def __str__(self) -> str:
+        return self.name
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,3 +89,14 @@ class Fact:
     @property
     def accepted(self) -> bool:
         return self.status == "accepted"
+
+    @property
+    def qualifier(self) -> Qualifier | None:
+        """Its standing: the latest verdict if there is one, else what the latest documents say."""
+        by_date = sorted(self.evidence, key=lambda evidence: evidence.date or "")
+        verdicts = [e.qualifier for e in by_date if e.qualifier in ("acquitted", "convicted")]
+        if verdicts:
+            return verdicts[-1]
+        if any(e.qualifier == "former" and e.date in (None, by_date[-1].date) for e in by_date):
+            return "former"
+        return "alleged" if all(e.qualifier == "alleged" for e in by_date) else None

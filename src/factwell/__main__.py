@@ -1,0 +1,3 @@
+from factwell.cli import main
+
+main()

@@ -1,0 +1,52 @@
+"""The command line: a thin skin over `KnowledgeBase`."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from factwell.cli import ask, build, evaluate, export, inspect
+from factwell.cli.common import say
+from factwell.errors import FactwellError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(build.build)
+app.command()(ask.ask)
+app.command()(export.export)
+app.command()(inspect.status)
+app.command()(inspect.documents)
+app.command()(inspect.relations)
+app.command()(build.remove)
+app.command()(evaluate.evaluate)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"factwell {version('factwell')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Turn a folder of documents into a knowledge base of cited facts."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="factwell")
+    except FactwellError as error:
+        say(f"factwell: {error}")
+        sys.exit(1)
+    except OSError as error:
+        say(f"factwell: {error.filename}: {error.strerror}" if error.filename else f"factwell: {error}")
+        sys.exit(1)

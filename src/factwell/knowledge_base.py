@@ -1,0 +1,232 @@
+"""The one object that programs need: build a knowledge base, and question it."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, Self
+
+from factwell import answers
+from factwell.answers import Answer, Card
+from factwell.building.report import BuildReport, Progress, no_progress
+from factwell.errors import ModelError, NotFoundError
+from factwell.facts import PROFESSION, Entity, Fact, Status
+from factwell.interchange.exports import write_facts
+from factwell.output import writing
+from factwell.records import Document
+from factwell.schema import Schema
+from factwell.store import FORMAT, Selection, Store
+from factwell.store.documents import Heading
+
+if TYPE_CHECKING:
+    from factwell.documents import Options
+
+PathLike = str | os.PathLike[str]
+DEFAULT_PATH = "factwell.db"
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    path: str
+    format: int
+    documents: int
+    entities: dict[str, int]
+    """By type."""
+    facts: dict[str, int]
+    """Accepted ones, by relation."""
+    conflicts: int
+    doubtful: int
+    models: dict[str, tuple[str, ...]]
+    """The relations of each learnt model."""
+    complete: bool
+
+
+class KnowledgeBase:
+    """A knowledge base in one file, which the first build creates. Threads may share one of these.
+
+    Models and file formats are imported when a method needs them, so that questions are answered at once.
+    """
+
+    def __init__(self, path: PathLike = DEFAULT_PATH) -> None:
+        self.path = Path(path)
+        self.store = Store(self.path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"KnowledgeBase({str(self.path)!r})"
+
+    def close(self) -> None:
+        self.store.database.close()
+
+    def build(
+        self,
+        inputs: PathLike | Document | Iterable[PathLike | Document] = (),
+        *,
+        models: Iterable[PathLike] = (),
+        workers: int | None = None,
+        prune: bool = False,
+        options: "Options | None" = None,
+        progress: Progress = no_progress,
+    ) -> BuildReport:
+        """Add or update files, folders and documents. With no inputs, finish whatever is left to read.
+
+        `prune` drops the documents of files that are gone from the given folders.
+        """
+        from factwell.building.intake import Intake, check_inputs
+        from factwell.building.reading import read_documents
+        from factwell.building.workers import Workers
+        from factwell.documents import Options
+
+        given = [inputs] if isinstance(inputs, str | os.PathLike | Document) else list(inputs)
+        check_inputs(given)
+        learnt = [_open_model(Path(model)) for model in models]
+        self.store.create()
+        for name, schema, data in learnt:
+            self.store.models.put(name, schema, data)
+        with Workers(workers) as pool:
+            report = Intake(self.store, options or Options(), pool, progress).run(given, prune)
+            read_documents(self.store, pool, progress, report)
+        self._derive(progress)
+        if report.dropped:
+            self.store.database.scrub()
+        return report
+
+    def remove(self, *documents: PathLike) -> list[str]:
+        """Remove documents, by id or by the path of their file, and all that rested on them. Give their ids."""
+        from factwell.documents import document_id
+
+        stored, ids = self.store.documents, []
+        for name in map(os.fspath, documents):
+            found = [name] if stored.heading(name) else stored.ids_from(document_id(name))
+            found = found or [each for each in [document_id(name)] if stored.heading(each)]
+            if not found:
+                raise NotFoundError(
+                    f"There is no document {name!r}, so nothing was removed. `factwell documents` lists them."
+                )
+            ids += found
+        stored.delete(ids)
+        self._derive()
+        self.store.database.scrub()
+        return list(dict.fromkeys(ids))
+
+    def remove_model(self, name: str) -> None:
+        """Forget a learnt model, and read the stored documents without it."""
+        if name not in self.status().models:
+            raise NotFoundError(f"There is no model {name!r} here. `factwell status` lists them.")
+        self.store.models.delete(name)
+        self.build()
+
+    @property
+    def schema(self) -> Schema:
+        return self.store.models.schema()
+
+    def find(self, name: str) -> list[Entity]:
+        """The entities that a name, alias or id may mean, the best known first. Case and accents don't matter."""
+        return answers.find(self.store, name)
+
+    def suggest(self, name: str, limit: int = 5) -> list[Entity]:
+        """Entities whose names are spelled nearly so."""
+        return answers.suggest(self.store, name, limit)
+
+    def cards(self, name: str | Entity) -> list[Card]:
+        """All that is known of each entity that a name may mean."""
+        with self.store.database.snapshot():
+            schema = self.schema
+            return [answers.card(self.store, schema, entity) for entity in self._meant(name)]
+
+    def ask(self, name: str | Entity, relation: str, *further: str) -> list[Answer]:
+        """Follow relations from each entity that a name may mean: `ask("Ada Vole", "spouse", "title")`."""
+        with self.store.database.snapshot():
+            return answers.follow(self.store, self.schema, self._meant(name), (relation, *further))
+
+    def entity(self, entity_id: str) -> Entity:
+        """By its id, or one that it took over in a merge."""
+        if entity := self.store.entities.get(entity_id):
+            return entity
+        raise NotFoundError(f"There is no entity {entity_id!r}.")
+
+    def entities(self) -> Iterator[Entity]:
+        return iter(self.store.entities)
+
+    def fact(self, fact_id: str) -> Fact:
+        for fact in self.store.facts.select(Selection(id=fact_id, statuses=None)):
+            return fact
+        raise NotFoundError(f"There is no fact {fact_id!r}.")
+
+    def facts(
+        self,
+        *relations: str,
+        statuses: Collection[Status] | None = ("accepted",),
+        least_confidence: float | None = None,
+        derived: bool = False,
+    ) -> Iterator[Fact]:
+        """Those of the given relations, or of all. `derived` adds the professions that titles imply."""
+        schema = self.schema
+        names = [name if name == PROFESSION else schema[name].name for name in relations]
+        names = names or [*schema.names, *([PROFESSION] if derived else [])]
+        return self.store.facts.select(Selection(relations=names, statuses=statuses, least_confidence=least_confidence))
+
+    def export(self, to: PathLike | BinaryIO, format: str = "jsonl", facts: Iterable[Fact] | None = None) -> None:
+        """Write the accepted facts, or the given ones, to a file or a binary stream."""
+        with (
+            self.store.database.snapshot(),
+            writing(to) if isinstance(to, str | os.PathLike) else nullcontext(to) as stream,
+        ):
+            write_facts(self.facts() if facts is None else facts, self.schema, format, stream)
+
+    def document(self, document_id: str) -> Document:
+        """With the text that evidence's offsets refer to."""
+        if document := self.store.documents.get(document_id):
+            return document
+        raise NotFoundError(f"There is no document {document_id!r}.")
+
+    def documents(self) -> list[Heading]:
+        return self.store.documents.headings()
+
+    def is_complete(self) -> bool:
+        """False while a build runs, and after one was stopped."""
+        return self.store.is_derived() and not self.store.has_unread()
+
+    def status(self) -> Summary:
+        store = self.store
+
+        def count(status: Status) -> dict[str, int]:
+            return store.facts.count(Selection(relations=self.schema.names, statuses=[status]))
+
+        with store.database.snapshot():
+            return Summary(
+                path=str(self.path),
+                format=FORMAT,
+                documents=store.count_documents(),
+                entities=store.count_entities(),
+                facts=count("accepted"),
+                conflicts=sum(count("conflict").values()),
+                doubtful=sum(count("doubtful").values()),
+                models={name: schema.names for name, schema in store.models.schemas()},
+                complete=self.is_complete(),
+            )
+
+    def _meant(self, name: str | Entity) -> list[Entity]:
+        return [name] if isinstance(name, Entity) else answers.require(self.store, name)
+
+    def _derive(self, progress: Progress = no_progress) -> None:
+        if not self.store.is_derived():
+            from factwell.building.derivation import derive
+
+            derive(self.store, progress)
+
+
+def _open_model(path: Path) -> tuple[str, Schema, bytes]:
+    from factwell.reading.sources import load_source
+
+    data = path.read_bytes()
+    try:
+        return path.name, load_source(data).schema, data
+    except ModelError as error:
+        raise ModelError(f"{path}: {error}") from error

@@ -1,0 +1,165 @@
+"""The SQLite file: its identity and format version, connections, and the lock by which writers take turns."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from factwell.errors import StoreError
+
+APPLICATION_ID = int.from_bytes(b"FWKB")
+FORMAT = 1
+MIGRATIONS: Mapping[int, str] = {}
+"""The SQL that takes each older format to the next."""
+
+WAIT_SECONDS = 120
+
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+
+class Database:
+    """Opens on first use, with a connection for each thread. Only a write creates the file."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._resolved = path.resolve()
+        self._local = threading.local()
+        self._connections: list[sqlite3.Connection] = []
+
+    def exists(self) -> bool:
+        return self._resolved.exists() and self._resolved.stat().st_size > 0
+
+    def rows(self, sql: str, parameters: Parameters = ()) -> Iterator[Any]:
+        with self._explained():
+            yield from self._connection().execute(sql, parameters)
+
+    def row(self, sql: str, parameters: Parameters = ()) -> Any:
+        with self._explained():
+            return self._connection().execute(sql, parameters).fetchone()
+
+    def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        return [row[0] for row in self.rows(sql, parameters)]
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Let several reads see one state, whatever is written meanwhile."""
+        with self._explained():
+            connection = self._connection()
+            if connection.in_transaction:
+                yield
+                return
+            connection.execute("BEGIN")
+            try:
+                yield
+            finally:
+                connection.rollback()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._explained():
+            connection = self._connection(create=True)
+            with self._turn(), connection:
+                connection.execute("BEGIN IMMEDIATE")
+                yield connection
+
+    def scrub(self) -> None:
+        """Leave nothing that was deleted in the search index, the log or the slack of the file's pages."""
+        with self._explained(), self._turn():
+            connection = self._connection()
+            connection.execute("INSERT INTO name_search (name_search) VALUES ('rebuild')")
+            connection.execute("VACUUM")
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        self._local = threading.local()
+        while self._connections:
+            self._connections.pop().close()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        # SQLite has its own lock, but before 3.51.3 one writer's checkpoint can race with another's commit.
+        from filelock import FileLock, Timeout
+
+        try:
+            lock = FileLock(f"{self._resolved}.lock").acquire(WAIT_SECONDS, poll_interval=0.01)
+        except Timeout:
+            raise StoreError(
+                f"{self.path} is being written by another process. Try again when it has finished."
+            ) from None
+        with lock:
+            yield
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise StoreError(f"{self.path}: {error}") from error
+
+    def _connection(self, create: bool = False) -> sqlite3.Connection:
+        if not hasattr(self._local, "connection"):
+            self._local.connection = self._open(create)
+            self._connections.append(self._local.connection)
+        connection: sqlite3.Connection = self._local.connection
+        return connection
+
+    def _open(self, create: bool) -> sqlite3.Connection:
+        if self._resolved.is_dir():
+            raise StoreError(f"{self.path} is a folder. A knowledge base is one file, such as factwell.db.")
+        if not self.exists():
+            if not create:
+                raise StoreError(f"There is no knowledge base at {self.path}. Make one with `factwell build FOLDER`.")
+            self._resolved.parent.mkdir(parents=True, exist_ok=True)
+        connection = sqlite3.connect(self._resolved, WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        try:
+            self._prepare(connection)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        connection.execute("PRAGMA trusted_schema = OFF")
+        if self._format(connection) < FORMAT:
+            with self._turn():
+                # Another process may have got here first.
+                if self._format(connection) == 0:
+                    layout = files(__package__).joinpath("layout.sql").read_text(encoding="utf-8")
+                    _run_whole(connection, f"{layout}; PRAGMA application_id = {APPLICATION_ID}", FORMAT)
+                for version in range(self._format(connection), FORMAT):
+                    _run_whole(connection, MIGRATIONS[version], version + 1)
+        if connection.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
+            with self._turn():
+                connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA secure_delete = ON")
+
+    def _format(self, connection: sqlite3.Connection) -> int:
+        """The file's format version; 0 for a file with nothing in it."""
+        foreign = StoreError(f"{self.path} isn't a factwell knowledge base. Choose another file with --kb.")
+        try:
+            application, version, tables = connection.execute(
+                "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
+            ).fetchone()
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
+                raise foreign from None
+            raise
+        if (application, version, tables) == (0, 0, 0) and not self.exists():
+            return 0
+        if application != APPLICATION_ID:
+            raise foreign
+        if version > FORMAT:
+            raise StoreError(f"{self.path} was written by a newer factwell (format {version}). Upgrade to open it.")
+        return int(version)
+
+
+def _run_whole(connection: sqlite3.Connection, script: str, version: int) -> None:
+    connection.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {version}; COMMIT;")
+
+
+def touch(connection: sqlite3.Connection) -> None:
+    """Record that the facts must be derived again."""
+    connection.execute("UPDATE state SET revision = revision + 1")

@@ -1,0 +1,116 @@
+"""Replace the derived tables with a new derivation, writing only the rows that differ."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from factwell.facts import Entity, Fact, Value
+from factwell.records import Reading
+from factwell.schema.names import fold
+from factwell.store.database import Database
+
+Row = tuple[Any, ...]
+_FACT_COLUMNS = "id subject relation object value precision confidence status relevance reasons evidence"
+
+
+def write_derived(
+    database: Database,
+    revision: int,
+    readings: Sequence[Reading],
+    entities: Mapping[str, Entity],
+    entity_ids: Mapping[str, Sequence[str]],
+    facts: Sequence[Fact],
+) -> None:
+    """Store what was derived from the given revision, unless a later one has been stored meanwhile."""
+    referents = [
+        (reading.fingerprint, number, referent.mentions[0].start, entity)
+        for reading in readings
+        for number, (referent, entity) in enumerate(zip(reading.referents, entity_ids[reading.document], strict=True))
+    ]
+    entity_rows = [(e.id, e.name, e.type, _json(e.aliases), e.documents) for e in entities.values()]
+    names = {(fold(name), entity.id) for entity in entities.values() for name in (entity.name, *entity.aliases)}
+    names |= {(fold(str(fact.object)), fact.subject.id) for fact in facts if fact.relation == "alias" and fact.accepted}
+    fact_rows = [_fact_row(fact) for fact in facts]
+    with database.transaction() as connection:
+        if not connection.execute("UPDATE state SET derived = ?1 WHERE derived <= ?1", [revision]).rowcount:
+            return
+        connection.execute("DELETE FROM readings WHERE fingerprint NOT IN (SELECT fingerprint FROM documents)")
+        former, _ = _sync(connection, "referents", "fingerprint number start entity", 2, referents)
+        _redirect(connection, former, referents, entities)
+        renamed = {row[1] for rows in _sync(connection, "names", "key entity", 2, sorted(names)) for row in rows}
+        stale = [(entity,) for entity in sorted(renamed)]
+        connection.executemany(
+            "DELETE FROM name_search WHERE rowid = (SELECT number FROM entities WHERE id = ?)", stale
+        )
+        _sync(connection, "entities", "id name type aliases documents", 1, entity_rows)
+        connection.executemany(
+            """INSERT INTO name_search (rowid, keys)
+               SELECT number, (SELECT group_concat(key, ' ') FROM names WHERE entity = id) FROM entities WHERE id = ?""",
+            stale,
+        )
+        _sync(connection, "facts", _FACT_COLUMNS, 1, fact_rows)
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value, enc_hook=float).decode()
+
+
+def _fact_row(fact: Fact) -> Row:
+    end = fact.object
+    filler = (None, end.value, end.precision) if isinstance(end, Value) else (end.id, None, None)
+    scores = (fact.confidence, fact.status, fact.relevance, _json(fact.reasons))
+    return fact.id, fact.subject.id, fact.relation, *filler, *scores, _json(fact.evidence)
+
+
+def _sync(
+    connection: sqlite3.Connection, table: str, column_names: str, key_size: int, rows: Iterable[Row]
+) -> tuple[list[Row], list[Row]]:
+    """Make a table hold these rows. Give those that were changed or deleted as they were, and those written."""
+    columns = column_names.split()
+    wanted = {row[:key_size]: row for row in rows}
+    former, gone = [], []
+    for row in connection.execute(f"SELECT {', '.join(columns)} FROM {table}"):
+        key = row[:key_size]
+        if wanted.get(key) == row:
+            del wanted[key]
+            continue
+        former.append(row)
+        if key not in wanted:
+            gone.append(key)
+    keys, others = columns[:key_size], columns[key_size:]
+    connection.executemany(f"DELETE FROM {table} WHERE {' AND '.join(f'{key} = ?' for key in keys)}", gone)
+    update = "UPDATE SET " + ", ".join(f"{column} = excluded.{column}" for column in others) if others else "NOTHING"
+    connection.executemany(
+        f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))}) "
+        f"ON CONFLICT ({', '.join(keys)}) DO {update}",
+        wanted.values(),
+    )
+    return former, list(wanted.values())
+
+
+def _redirect(
+    connection: sqlite3.Connection, former: Sequence[Row], referents: Sequence[Row], entities: Mapping[str, Entity]
+) -> None:
+    """Point each retired id at the entity that took most of its mentions."""
+    for retired, heir, fingerprint in _heirs([row for row in former if row[3] not in entities], referents):
+        connection.execute("UPDATE redirects SET entity = ? WHERE entity = ?", [heir, retired])
+        connection.execute("INSERT OR REPLACE INTO redirects VALUES (?, ?, ?)", [retired, heir, fingerprint])
+    connection.execute(
+        """DELETE FROM redirects WHERE id IN (SELECT entity FROM referents)
+           OR entity NOT IN (SELECT entity FROM referents) OR fingerprint NOT IN (SELECT fingerprint FROM readings)"""
+    )
+
+
+def _heirs(orphans: Sequence[Row], referents: Sequence[Row]) -> Iterator[tuple[str, str, str]]:
+    affected = {row[0] for row in orphans}
+    owners = {(fingerprint, start): entity for fingerprint, _, start, entity in referents if fingerprint in affected}
+    taken: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    witnesses = {}
+    for fingerprint, _, start, retired in orphans:
+        if heir := owners.get((fingerprint, start)):
+            taken[retired][heir] += 1
+            witnesses[retired] = fingerprint
+    return ((retired, heirs.most_common(1)[0][0], witnesses[retired]) for retired, heirs in taken.items())

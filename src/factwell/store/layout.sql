@@ -1,0 +1,80 @@
+-- Format 1. A change here needs a migration in database.py.
+
+-- What users gave.
+
+CREATE TABLE documents (
+    id TEXT PRIMARY KEY,
+    origin TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    title TEXT,
+    date TEXT,
+    pages TEXT NOT NULL,
+    characters INTEGER NOT NULL,
+    text TEXT NOT NULL
+);
+CREATE INDEX documents_by_origin ON documents (origin, id);
+CREATE INDEX documents_by_fingerprint ON documents (fingerprint, id);
+
+CREATE TABLE models (
+    digest TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    schema TEXT NOT NULL,
+    data BLOB NOT NULL
+);
+
+-- `revision` counts changes to what facts depend on; `derived` is the revision that the facts reflect.
+CREATE TABLE state (revision INTEGER NOT NULL, derived INTEGER NOT NULL);
+INSERT INTO state VALUES (0, 0);
+
+-- What is costly to redo.
+
+-- Files that were stored whole, so that a build needn't parse them again.
+CREATE TABLE files (origin TEXT PRIMARY KEY, digest TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE readings (fingerprint TEXT PRIMARY KEY, pipeline TEXT NOT NULL, data BLOB NOT NULL);
+
+-- What is derived from the above. Documents are known here by fingerprint, so copies count once.
+
+CREATE TABLE entities (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    type TEXT NOT NULL,
+    aliases TEXT NOT NULL,
+    documents INTEGER NOT NULL
+);
+
+CREATE TABLE names (key TEXT NOT NULL, entity TEXT NOT NULL, PRIMARY KEY (key, entity)) WITHOUT ROWID;
+CREATE INDEX names_by_entity ON names (entity);
+
+-- One row an entity, under its number.
+CREATE VIRTUAL TABLE name_search USING fts5 (keys);
+
+CREATE TABLE referents (
+    fingerprint TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    start INTEGER NOT NULL,
+    entity TEXT NOT NULL,
+    PRIMARY KEY (fingerprint, number)
+) WITHOUT ROWID;
+CREATE INDEX referents_by_entity ON referents (entity);
+
+-- An id spells a name, so its redirect goes when the document that gave it does.
+CREATE TABLE redirects (id TEXT PRIMARY KEY, entity TEXT NOT NULL, fingerprint TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE facts (
+    id TEXT PRIMARY KEY,
+    subject TEXT NOT NULL,
+    relation TEXT NOT NULL,
+    object TEXT,
+    value TEXT,
+    precision TEXT,
+    confidence REAL NOT NULL,
+    status TEXT NOT NULL,
+    relevance REAL,
+    reasons TEXT NOT NULL,
+    evidence TEXT NOT NULL
+);
+CREATE INDEX facts_by_subject ON facts (subject, relation);
+CREATE INDEX facts_by_object ON facts (object, relation) WHERE object IS NOT NULL;
+CREATE INDEX facts_by_relation ON facts (relation, status, confidence);

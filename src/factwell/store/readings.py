@@ -1,0 +1,51 @@
+"""Stored readings, one for each distinct text. Each has its fingerprint as its document id."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import msgspec
+
+from factwell.records import Reading
+from factwell.store.database import Database, touch
+
+# Fields are stored by name, so a reading from before a field was added opens with that field's default.
+_DECODER = msgspec.json.Decoder(Reading)
+
+
+class Readings:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def __iter__(self) -> Iterator[Reading]:
+        sql = "SELECT data FROM readings WHERE fingerprint IN (SELECT fingerprint FROM documents) ORDER BY fingerprint"
+        return (_decode(data) for (data,) in self._database.rows(sql))
+
+    def get(self, fingerprint: str) -> Reading | None:
+        row = self._database.row("SELECT data FROM readings WHERE fingerprint = ?", [fingerprint])
+        return _decode(row[0]) if row else None
+
+    def wanted(self, pipeline: str) -> dict[str, int]:
+        """The fingerprint and length of each text that this pipeline hasn't read."""
+        sql = """
+            SELECT fingerprint, characters FROM documents
+            WHERE fingerprint NOT IN (SELECT fingerprint FROM readings WHERE pipeline = ?) ORDER BY rowid
+        """
+        return dict(self._database.rows(sql, [pipeline]))
+
+    def put(self, readings: Iterable[Reading], pipeline: str) -> None:
+        rows = [(reading.fingerprint, pipeline, _encode(reading)) for reading in readings]
+        with self._database.transaction() as connection:
+            # A document may have been removed while it was being read.
+            connection.executemany(
+                "INSERT OR REPLACE INTO readings SELECT ?1, ?2, ?3 FROM documents WHERE fingerprint = ?1 LIMIT 1", rows
+            )
+            touch(connection)
+
+
+def _encode(reading: Reading) -> bytes:
+    return zlib.compress(msgspec.json.encode(replace(reading, document=reading.fingerprint)))
+
+
+def _decode(data: bytes) -> Reading:
+    return _DECODER.decode(zlib.decompress(data))
