@@ -14,14 +14,15 @@ _TYPICAL = 0.3
 _MOST_TELLING = 300.0
 _WEIGHTS = (1.0, 0.7, 0.5, 0.35, 0.25)
 """Shared features are correlated, so each counts for less than the one before."""
+_ABROAD = 2.0
 _SLIP_DAYS = 2 * 366
 _VALUES_KEPT = 8
-SOMETHING_IN_COMMON = 3.5
+SOMETHING_IN_COMMON = 3.3
 """The support that one rare shared neighbour or several common facts give."""
 
 
 class Cluster:
-    __slots__ = ("_documents", "_profile", "kin", "nodes", "party", "sex", "unchanging")
+    __slots__ = ("_countries", "_documents", "_profile", "_titles", "kin", "nodes", "party", "sex", "unchanging")
 
     def __init__(self, nodes: list[Node]) -> None:
         """No two of the nodes may be of parties that oppose each other."""
@@ -33,6 +34,8 @@ class Cluster:
         self.unchanging: dict[str, set[str]] = {}
         self._profile: Counter[str] | None = None
         self._documents: set[int] | None = None
+        self._countries: set[str] | None = None
+        self._titles: set[str] | None = None
         for node in nodes:
             node.cluster = self
             self.party = self.party or node.party
@@ -64,6 +67,18 @@ class Cluster:
             self._documents = {node.page.number for node in self.nodes}
         return self._documents
 
+    @property
+    def countries(self) -> set[str]:
+        """Those that its documents name or imply."""
+        if self._countries is None:
+            self._countries = {country for node in self.nodes for country in node.page.countries}
+        return self._countries
+
+    def titles(self) -> set[str]:
+        if self._titles is None:
+            self._titles = {feature for feature in self.profile if feature.startswith("value title ")}
+        return self._titles
+
     def forbids(self, other: Cluster) -> bool:
         return self.party is not None and other.party is not None and self.party.opposes(other.party)
 
@@ -76,6 +91,10 @@ class Cluster:
             large._profile.update(small.profile)
         if large._documents is not None:
             large._documents |= small.documents
+        if large._countries is not None:
+            large._countries |= small.countries
+        if large._titles is not None:
+            large._titles |= small.titles()
         if large.party and small.party:
             large.party.unite(small.party)
         large.party = large.party or small.party
@@ -122,6 +141,12 @@ def support(one: Cluster, other: Cluster, rarity: Rarity) -> float:
     )
 
 
+def doubt(one: Cluster, other: Cluster) -> float:
+    """The further support that an uncertain match of names needs: for he and she, or for other parts of the world."""
+    abroad = one.countries and other.countries and one.countries.isdisjoint(other.countries)
+    return 2 * SOMETHING_IN_COMMON * (one.sex * other.sex < 0) + _ABROAD * bool(abroad)
+
+
 def obstacle(one: Cluster, other: Cluster) -> float:
     """The support that it takes to overcome what speaks against joining: zero if nothing does."""
     if one.forbids(other):
@@ -145,7 +170,10 @@ def _conflict(one: Cluster, other: Cluster, ours: set[str], theirs: set[str]) ->
     gap = min(max((a.first - b.last).days, (b.first - a.last).days) for a in first for b in second)
     if gap <= 0:
         return 0.0
-    if gap <= _SLIP_DAYS or one.nodes[0].type != "PER":
+    if one.nodes[0].type != "PER":
+        # Bodies are founded, renamed and founded again.
+        return SOMETHING_IN_COMMON / 2
+    if gap <= _SLIP_DAYS:
         return SOMETHING_IN_COMMON
     ties = [f for f in one.profile.keys() & other.profile.keys() if f.startswith(("tie person ", "tie organisation "))]
     return SOMETHING_IN_COMMON if len(ties) >= 2 else inf

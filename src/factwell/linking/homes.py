@@ -9,7 +9,8 @@ _WITHIN = dict.fromkeys(("England", "Scotland", "Wales", "Northern Ireland"), "U
 _JUST_BEFORE = 4
 """Characters between a country and the body that it owns: "Iran's foreign ministry"."""
 _CLEAR = 0.75
-_LEAD = 1.5
+_LEAD = 1.25
+_UNNAMED = 0.1
 
 
 def sovereign(country: str) -> str:
@@ -38,7 +39,7 @@ class Homes:
         self._ends: dict[Page, dict[int, str]] = {}
         self._documents: dict[str, float] = defaultdict(float)
         for page in pages:
-            self._shares[page] = _shares(page)
+            self._shares[page] = country_shares(node for node in page.nodes if node.type != "ORG")
             for country, share in self._shares[page].items():
                 self._documents[country] += share
 
@@ -59,6 +60,10 @@ class Homes:
         for statement in node.statements:
             if isinstance(member := statement.other, Node) and member.type == "PER" and member.country:
                 shares[member.country] = shares.get(member.country, 0) + 1
+        # A report from abroad may not name the one country that has such a body.
+        usual, count = next(iter(known.most_common(1)), ("", 0))
+        if count >= max(_CLEAR * known.total(), 5):
+            shares.setdefault(usual, _UNNAMED)
         odds = sorted(
             (share * (known[country] + 0.2) / (self._documents[country] + 20) ** 0.5, country)
             for country, share in shares.items()
@@ -78,10 +83,11 @@ class Homes:
         return sovereign(next((ends[offset] for offset in before if offset in ends), ""))
 
 
-def _shares(page: Page) -> dict[str, float]:
-    votes: dict[str, float] = defaultdict(float)
-    for node in page.nodes:
-        if node.country and node.type != "ORG":
-            votes[sovereign(node.country)] += max(len(node.referent.mentions), 1) ** 0.5
+def country_shares(nodes: Iterable[Node]) -> dict[str, float]:
+    votes: dict[str, float] = {}
+    for node in nodes:
+        if node.country:
+            country = sovereign(node.country)
+            votes[country] = votes.get(country, 0) + max(len(node.referent.mentions), 1) ** 0.5
     total = sum(votes.values())
     return {country: vote / total for country, vote in votes.items()}

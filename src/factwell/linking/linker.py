@@ -1,7 +1,9 @@
 """The steps of linking, in order."""
 
+import gc
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from factwell.linking.homes import Homes, settle_people
 from factwell.linking.judgements import impose
@@ -22,6 +24,23 @@ def link(readings: Iterable[Reading], schema: Schema, constraints: Sequence[Cons
     The result depends on neither the order of the readings nor their documents' ids. Constraints come oldest first,
     and outrank all other evidence.
     """
+    with _collector_paused():
+        return _link(readings, schema, constraints)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Linking makes a million objects and frees none, so the collector's passes would take a third of its time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
+def _link(readings: Iterable[Reading], schema: Schema, constraints: Sequence[Constraint]) -> Linking:
     pages, page_of = _pages(readings, schema)
     nodes = [node for page in pages for node in page.nodes]
     impose(constraints, pages)

@@ -5,13 +5,16 @@ from collections.abc import Iterable
 from math import inf, log
 from typing import NamedTuple
 
-from factwell.linking.clusters import SOMETHING_IN_COMMON, Cluster, obstacle, support
+from factwell.linking.clusters import SOMETHING_IN_COMMON, Cluster, doubt, obstacle, support
 from factwell.linking.nodes import Node, Rarity
 
 CANDIDATES = 8
 """How many clusters one is compared with, for each reason to compare: this keeps linking linear."""
 MARGIN = 1.0
 """The log odds by which a choice must beat the next."""
+
+
+_FAMOUS = 4
 
 
 class Offer(NamedTuple):
@@ -62,7 +65,10 @@ class Matcher:
             return [whole]
         singles = [Cluster([node]) for node in nodes]
         marked = [single for single in singles if single.unchanging or single.party]
-        free = self.gather([s for s in singles if not (s.unchanging or s.party)], SOMETHING_IN_COMMON)
+        free = [single for single in singles if not (single.unchanging or single.party)]
+        # A name that is mostly used with no word of birth or founding is that of someone who needs no introduction.
+        famous = len(free) >= _FAMOUS * max(len(marked), 2) and not any(single.party for single in marked)
+        free = [Cluster([s.nodes[0] for s in free])] if famous else self.gather(free, SOMETHING_IN_COMMON)
         parties: dict[object, Cluster] = {}
         for single in marked:
             key = single.party.root if single.party else single
@@ -91,8 +97,7 @@ class Matcher:
         ranked = []
         for other, needed, weight in offers:
             if (against := obstacle(cluster, other)) < inf:
-                spare = support(cluster, other, self._rarity) - max(needed, against or -inf)
-                spare -= SOMETHING_IN_COMMON * 2 * (cluster.sex * other.sex < 0)
+                spare = support(cluster, other, self._rarity) - max(needed, against or -inf) - doubt(cluster, other)
                 if margin or spare >= 0:
                     ranked.append((spare + log(weight), spare, other))
         ranked.sort(key=lambda entry: -entry[0])
@@ -103,8 +108,10 @@ class Matcher:
     def distribute(self, cluster: Cluster, offers: list[Offer]) -> Cluster | None:
         """Let each referent choose among rival meanings of its name. Returns those that can't tell, as one cluster."""
         if cluster.party:
-            chosen = self.choose(cluster, offers)
-            return cluster if chosen is None or not chosen.join(cluster) else None
+            # Those whom a person has judged stay together.
+            if chosen := self.choose(cluster, offers):
+                chosen.join(cluster)
+            return None if chosen else cluster
         singles = [Cluster([node]) for node in cluster.nodes]
         # All choose before any joins, so that no weak match rests on another.
         choices = [self.choose(single, offers) for single in singles]

@@ -59,11 +59,16 @@ def _entity(nodes: list[Node]) -> Entity:
     name = name or (next(iter(uses)) if len(uses) == 1 else _best_name(uses, kind))
     aliases = sorted((other for other in uses if other != name), key=lambda other: (-uses[other], other))
     slug = _slug(name)
-    if kind == "ORG" and not organisation_names.parse(name).country and (country := _usual(n.qualifier for n in nodes)):
+    if kind == "ORG" and (country := _usual(n.qualifier for n in nodes)) and _needs_country(name):
         slug = f"{slug}-{_slug(country)}"
     if not slug or (kind == "PER" and "-" not in slug):
         slug = _with_digest(slug or kind.lower(), nodes, set()) if not slug or len(nodes) < _DOMINANT else slug
     return Entity(slug, name, kind, tuple(aliases), len({node.page.reading.fingerprint for node in nodes}))
+
+
+def _needs_country(name: str) -> bool:
+    parsed = organisation_names.parse(name)
+    return not (parsed.country or parsed.acronym)
 
 
 def _uses(nodes: list[Node]) -> dict[str, int]:
@@ -138,8 +143,8 @@ def _hint(nodes: list[Node], entity: Entity) -> str:
 
 
 def _usual(words: Iterable[str]) -> str:
-    counts = Counter(filter(None, words))
-    return max(sorted(counts), key=counts.__getitem__, default="")
+    given = [word for word in words if word]
+    return Counter(given).most_common(1)[0][0] if given else ""
 
 
 def _slug(name: str) -> str:

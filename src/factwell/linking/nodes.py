@@ -69,6 +69,8 @@ class Node:
             relation, other = statement.relation, statement.other
             if isinstance(other, str):
                 features.append(f"value {relation.name} {values.key(relation.value or 'phrase', other)}")
+                if relation.value == "date":
+                    features.append(f"value {relation.name} {other[:4]}")
             else:
                 features.append(f"tie {other.key}")
                 if not statement.outgoing:
@@ -84,11 +86,13 @@ class Node:
 class Page:
     """One reading's referents. `number` is its place in the order of fingerprints."""
 
-    __slots__ = ("_keys", "_main", "_starts", "nodes", "number", "reading")
+    __slots__ = ("_keys", "_main", "_starts", "countries", "nodes", "number", "reading")
 
     def __init__(self, number: int, reading: Reading, schema: Schema) -> None:
         self.number, self.reading = number, reading
         self.nodes = [Node(self, r, r.type, r.mentions[0].start if r.mentions else 0) for r in reading.referents]
+        self.countries: dict[str, float] = {}
+        """The share of each country among the places that it names."""
         self._keys: list[str] = []
         self._main: list[str] = []
         self._starts: list[int] = []

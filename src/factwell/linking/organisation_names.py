@@ -16,7 +16,10 @@ _POLITICS = listed("organisations", "politics")
 _OFFICES = listed("organisations", "offices")
 _COMMON = listed("organisations", "common") | _NATIONAL | _LOCAL | _POLITICS
 _JOINING = frozenset({"the", "of", "for", "and", "on", "in", "at", "de"})
-_OF_A_COUNTRY = _NATIONAL | {"administration", "agency", "service", "bureau", "academy", "reserve", "survey"}
+_OF_A_COUNTRY = (
+    _NATIONAL | _POLITICS | {"administration", "agency", "service", "bureau", "academy", "reserve", "survey"}
+)
+_ONE_OF_MANY = listed("organisations", "one_of_many")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _LONGEST_COUNTRY = 4
@@ -79,7 +82,7 @@ def _stem(word: str) -> str:
 
 def _without_country(words: list[str]) -> tuple[str, list[str]]:
     """Parts "Senate of Spain" and "US Army", but not "Bank of America", where the country is the name."""
-    if not any(_stem(word) in _OF_A_COUNTRY or _stem(word) in _POLITICS for word in words):
+    if len(words) == 1 or _OF_A_COUNTRY.isdisjoint(map(_stem, words)):
         return "", words
     for size in range(min(_LONGEST_COUNTRY, len(words) - 1), 0, -1):
         if country := _country(words[:size]):
@@ -96,9 +99,11 @@ def _country(words: list[str]) -> str | None:
 
 
 def _reach(stems: list[str]) -> Reach:
+    if len(stems) > 1 and stems[0] == "state" and stems[1] in _NATIONAL and stems[1] not in _OFFICES:
+        return "local"
     if not all(stem in _COMMON or _ORDINAL.fullmatch(stem) for stem in stems):
         return "country" if stems[-1] == "ministry" else "world"
-    if {"city", "town", "county", "district", "municipal", "fire", "sheriff"}.intersection(stems):
+    if _ONE_OF_MANY.intersection(stems):
         return "local"
     if stems[-1] in _NATIONAL or stems[0] in ("national", "federal", "royal", "central", "court"):
         return "country"
@@ -106,7 +111,9 @@ def _reach(stems: list[str]) -> Reach:
 
 
 def _initials(words: list[str]) -> tuple[str, ...]:
+    if len(words) == 1:
+        return ()
     main = [word for word in words if word not in _JOINING]
     plain = [word for word in main if word not in _LEGAL_FORMS]
-    forms = ("".join(word[0] for word in form) for form in (words, main, plain))
-    return tuple(dict.fromkeys(form for form in forms if len(form) > 1))
+    forms = ["".join([word[0] for word in form]) for form in (words, main, plain)]
+    return tuple(dict.fromkeys([form for form in forms if len(form) > 1]))

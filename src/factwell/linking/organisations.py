@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from factwell.linking.clusters import Cluster
+from factwell.linking.gazetteer import UNITED_STATES, sites
 from factwell.linking.homes import Homes
 from factwell.linking.matching import CANDIDATES, Matcher, Offer, Shortlist, distinct
 from factwell.linking.nodes import Node
@@ -16,6 +17,9 @@ _GIVEN = 0.0
 _LIKELY = 1.5
 _POSSIBLE = 3.0
 _DOUBTFUL = 5.0
+
+_OUTPOSTS = ("embassy", "court", "senate")
+"""Naming the country of one of these local bodies, as "US District Court" does, still doesn't say which."""
 
 Names = dict[str, list[Node]]
 
@@ -70,17 +74,20 @@ def _groups(nodes: list[Node], names: dict[Node, OrganisationName], homes: Homes
     """Part the bearers of one name by country, if it is a name that countries share."""
     name = names[nodes[0]]._replace(country="")
     countries = {node.country for node in nodes} - {""}
-    if name.reach == "local" and not countries:
-        yield _Group(name, matcher.gather([Cluster([node]) for node in nodes], _DOUBTFUL), len(nodes))
+    if name.reach == "local":
+        for country, found in _by_country(nodes).items():
+            if country and name.words[-1] not in _OUTPOSTS:
+                yield _group(name._replace(country=country), found, matcher.namesakes(found))
+            else:
+                matcher.gather([Cluster([node]) for node in found], _DOUBTFUL)
         return
     if name.reach == "world" and len(countries) < 2:
         yield _group(name, nodes, matcher.namesakes(nodes))
         return
     homes.assign(nodes)
-    by_country: Names = defaultdict(list)
     for node in nodes:
         node.qualifier = node.country
-        by_country[node.country].append(node)
+    by_country = _by_country(nodes)
     homeless = [Cluster([node]) for node in by_country.pop("", ())]
     groups = [_group(name._replace(country=c), found, matcher.namesakes(found)) for c, found in by_country.items()]
     shortlist = Shortlist(sorted((group.clusters[0] for group in groups), key=len, reverse=True))
@@ -93,6 +100,13 @@ def _groups(nodes: list[Node], names: dict[Node, OrganisationName], homes: Homes
             left.append(single)
     matcher.gather(left, _POSSIBLE)
     yield from groups
+
+
+def _by_country(nodes: list[Node]) -> Names:
+    by_country: Names = defaultdict(list)
+    for node in nodes:
+        by_country[node.country].append(node)
+    return by_country
 
 
 def _group(name: OrganisationName, nodes: list[Node], clusters: list[Cluster]) -> _Group:
@@ -145,18 +159,25 @@ def _short_names(group: _Group, by_key: dict[str, _Group]) -> Iterator[tuple[str
     for initials in name.initials:
         if (short := by_key.get(initials)) and short.name.acronym:
             yield initials, (_DOUBTFUL, _POSSIBLE, _LIKELY)[min(len(initials), 4) - 2], group.size / 2
-    if name.reach != "world":
-        return
     words = name.words
+    if name.reach != "world":
+        if len(words) > 1 and words[-1] in ("corp", "department"):
+            yield name._replace(words=words[:-1]).key, _GIVEN, group.size
+        if len(words) > 1 and words[0] == "house":
+            yield name._replace(words=words[1:]).key, _LIKELY, group.size
+        return
     if len(words) > 1 and words[-1] in TRADES:
         yield "".join(words[:-1]), _LIKELY if words[-1] == "university" else _POSSIBLE, group.size
     if len(words) > 1 and words[0] == "university":
         yield "".join(words[1:]), _LIKELY, group.size
-        yield "".join((*words[1:], words[0])), _LIKELY, group.size
+        # Oxford University is the University of Oxford, but America has both a Miami University and the other.
+        town = sites(" ".join(words[1:]))
+        needed = _DOUBTFUL if town and town[0].country == UNITED_STATES else _GIVEN
+        yield "".join((*words[1:], words[0])), needed, group.size
     if len(words) > 2:
         for part in (words[1:], words[:-1]):
             if (short := by_key.get("".join(part))) and short.size <= 2 * group.size:
-                yield short.name.key, _DOUBTFUL + 2, group.size / 2
+                yield short.name.key, _DOUBTFUL + 1, group.size / 2
 
 
 def _given_name(group: _Group, short: _Group, votes: int) -> float | None:

@@ -7,17 +7,35 @@ from math import log
 from factwell.linking.clusters import Cluster
 from factwell.linking.matching import CANDIDATES, Matcher, Offer, Shortlist, distinct
 from factwell.linking.nodes import Node
-from factwell.linking.person_names import Match, PersonName, contradict, fits, formal_names, match, parse, sex
+from factwell.linking.person_names import (
+    Match,
+    PersonName,
+    contradict,
+    fits,
+    formal_names,
+    is_first_name,
+    match,
+    parse,
+    sex,
+)
 from factwell.linking.spelling import sound
 
 # The support that each kind of match needs.
-_VARIANT = {Match.MIDDLE_NAMES: 2.0, Match.SPELLING: 3.0, Match.GENERATION: 4.0, Match.PART: 4.0}
+_VARIANT = {
+    Match.MIDDLE_NAMES: 2.0,
+    Match.SPELLING: 3.5,
+    Match.BOTH_SPELLINGS: 6.0,
+    Match.GENERATION: 4.0,
+    Match.PART: 5.0,
+}
 _RARE_SURNAME = 2.0
 """Taken off where the corpus has few people of that surname."""
+_REGNAL = 2.0
 _ALIAS = 2.0
 _SURNAME = 4.0
 _FIRST_NAME = 8.0
-_SINGLE_NAME = 7.0
+_SINGLE_NAME = 6.0
+_OTHER_TITLE = 2.0
 
 Names = dict[PersonName, list[Node]]
 
@@ -28,10 +46,11 @@ def name_people(nodes: list[Node]) -> Names:
     groups: Names = defaultdict(list)
     for node in nodes:
         names = [parse(name) for name in node.referent.names]
-        name = max(names, key=lambda name: name.full)
+        name = next((name for name in names if name.full), names[0])
         # The longest span isn't always the name, and a birth name isn't the one in use.
-        others = [other for other in names if other.full and uses[other] > uses[name] and not _shortens(other, name)]
-        name = max(others, key=uses.__getitem__, default=name)
+        for other in names[1:]:
+            if other.full and uses[other] > uses[name] and not _shortens(other, name):
+                name = other
         node.sex += sum(map(sex, node.referent.names))
         node.key = f"person {name.words[0]} {name.words[-1]}"
         groups[name].append(node)
@@ -40,7 +59,10 @@ def name_people(nodes: list[Node]) -> Names:
 
 def link_people(groups: Names, matcher: Matcher) -> None:
     full = {name: nodes for name, nodes in groups.items() if name.full}
-    clusters = {name: matcher.namesakes(nodes) for name, nodes in full.items()}
+    clusters = {
+        name: matcher.gather([Cluster([node]) for node in nodes], _REGNAL) if name.regnal else matcher.namesakes(nodes)
+        for name, nodes in full.items()
+    }
     _join_variants(clusters, matcher)
     _join_aliases(full, matcher)
     _attach_bare_names({name: nodes for name, nodes in groups.items() if not name.full}, full, matcher)
@@ -56,6 +78,8 @@ def _handles(name: PersonName) -> list[str]:
     handles = [f"{sound(given)} {sound(last)}" for given in formal_names(first)]
     if len(name.words) > 2:
         handles += (f"{sound(first)} {sound(name.words[1])}", f"{sound(name.words[-2])} {sound(last)}")
+    if len(last) > 6:
+        handles.append(f"{first} {last[:3]}")
     return list(dict.fromkeys([*handles, "".join(name.words)]))
 
 
@@ -108,6 +132,8 @@ def _other_names(groups: Names) -> Iterator[tuple[Node, PersonName, PersonName, 
     """Each node with its name, another that its document gives it, and whether a claim says so."""
     for name, nodes in groups.items():
         for node in nodes:
+            if len(node.referent.names) == 1 and not node.statements:
+                continue
             claimed = [parse(alias) for alias in node.aliases()]
             for other in dict.fromkeys([*claimed, *map(parse, node.referent.names)]):
                 if other != name:
@@ -130,25 +156,29 @@ def _join_aliases(full: Names, matcher: Matcher) -> None:
             chosen.join(cluster)
 
 
-def _attach_bare_names(bare: Names, full: Names, matcher: Matcher) -> None:
-    wanted = {name.words[-1] for name in bare}
+def _bearers(words: set[str], full: Names) -> dict[str, dict[Cluster, tuple[PersonName, float]]]:
+    """For each of these words, the people whom it may stand for: their name, and the support that it takes."""
     bearers: dict[str, dict[Cluster, tuple[PersonName, float]]] = defaultdict(dict)
     for node, name, other, claimed in _other_names(full):
-        if not other.full and other.words[-1] in wanted and other.words[-1] != name.words[0]:
-            bearers[other.words[-1]][node.cluster] = name, _ALIAS if claimed else _SURNAME
+        if not other.full and (word := other.words[-1]) in words and word != name.words[0]:
+            bearers[word][node.cluster] = name, _ALIAS if claimed else _SURNAME
     for name, nodes in full.items():
-        for word, needed in ((name.words[-1], _SURNAME), (name.words[0], _FIRST_NAME)):
-            for node in nodes if word in wanted else ():
+        for word, needed in ((name.words[0], _FIRST_NAME), (name.words[-1], _SURNAME)):
+            for node in nodes if word in words else ():
                 bearers[word].setdefault(node.cluster, (name, needed))
-    shortlists = {word: Shortlist(sorted(found, key=len, reverse=True)) for word, found in bearers.items()}
+    return bearers
 
+
+def _attach_bare_names(bare: Names, full: Names, matcher: Matcher) -> None:
+    bearers = _bearers({name.words[-1] for name in bare}, full)
+    shortlists = {word: Shortlist(sorted(found, key=len, reverse=True)) for word, found in bearers.items()}
     singles = {name: [Cluster([node]) for node in nodes] for name, nodes in bare.items()}
     choices: dict[Cluster, Cluster] = {}
     for name, clusters in singles.items():
         word = name.words[-1]
         for single in clusters if word in shortlists else ():
             offers = [
-                _bare_offer(single, other, bearers[word][other][1])
+                _bare_offer(single, word, other, bearers[word][other][1])
                 for other in shortlists[word].near(single)
                 if fits(name, bearers[word][other][0])
             ]
@@ -162,10 +192,17 @@ def _attach_bare_names(bare: Names, full: Names, matcher: Matcher) -> None:
         matcher.gather([single for single in clusters if single not in choices], _SINGLE_NAME)
 
 
-def _bare_offer(single: Cluster, other: Cluster, needed: float) -> Offer:
+def _bare_offer(single: Cluster, word: str, other: Cluster, needed: float) -> Offer:
     """A surname alone is used of the well known, and of someone whom the same document names in full."""
+    node = single.nodes[0]
+    ours, theirs = single.titles(), other.titles()
     if needed == _FIRST_NAME:
-        return Offer(other, needed, 1)
-    if single.nodes[0].page.number in other.documents:
+        return Offer(other, needed - 2 * bool(ours & theirs), 1)
+    # Relatives go by their first names, and a wife by "Mrs".
+    if (single.kin and is_first_name(word)) or (single.sex < 0 <= other.sex):
+        return Offer(other, _FIRST_NAME, 1)
+    if node.page.number in other.documents and not single.kin:
         return Offer(other, 0, 20 * len(other))
+    if ours and not ours & theirs:
+        needed += _OTHER_TITLE
     return Offer(other, needed - min(log(len(other)), 3), len(other))

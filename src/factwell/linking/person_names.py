@@ -29,14 +29,13 @@ class PersonName(NamedTuple):
     generation: str = ""
     """`jr`, `sr` or a numeral."""
 
-    @property
-    def key(self) -> str:
-        return " ".join((*self.words, self.generation)).strip()
+    full: bool = False
+    """Whether it says more than a surname and initials, or a first name."""
 
     @property
-    def full(self) -> bool:
-        """Whether it says more than a surname and initials, or a first name."""
-        return sum(len(word) > 1 for word in self.words) + bool(_NUMERAL.fullmatch(self.generation)) > 1
+    def regnal(self) -> bool:
+        """Many lands have had a William I."""
+        return self.full and len(self.words) == 1
 
 
 class Match(Enum):
@@ -44,6 +43,8 @@ class Match(Enum):
 
     MIDDLE_NAMES = auto()
     SPELLING = auto()
+    """Of the first name, or of the surname."""
+    BOTH_SPELLINGS = auto()
     GENERATION = auto()
     PART = auto()
 
@@ -63,7 +64,8 @@ def parse(name: str) -> PersonName:
     kept = [w for i, w in enumerate(words) if w not in _ARTICLES or i == len(words) - 1 or (i == 0 and len(words) > 1)]
     if len(kept) == 2 and kept[0] in _PARTICLES | _ARTICLES and not name[:1].isupper():
         del kept[0]
-    return PersonName(tuple(kept) or (name,), generation)
+    full = sum(len(word) > 1 for word in kept) > 1 or generation not in ("", "jr", "sr")
+    return PersonName(tuple(kept) or (name,), generation, full)
 
 
 def sex(name: str) -> int:
@@ -79,8 +81,8 @@ def match(one: PersonName, other: PersonName) -> Match | None:
         same = one.words[0] == other.words[0] and one.words[-1] == other.words[-1]
         return Match.GENERATION if same and min(len(one.words), len(other.words)) > 1 else None
     if _same_ends(one, other):
-        exact = one.words[0] == other.words[0] and one.words[-1] == other.words[-1]
-        return Match.MIDDLE_NAMES if exact else Match.SPELLING
+        differences = (one.words[0] != other.words[0]) + (one.words[-1] != other.words[-1])
+        return (Match.MIDDLE_NAMES, Match.SPELLING, Match.BOTH_SPELLINGS)[differences]
     shorter, longer = sorted((one.words, other.words), key=len)
     if "".join(shorter) == "".join(longer):
         return Match.MIDDLE_NAMES
@@ -107,6 +109,10 @@ def fits(short: PersonName, full: PersonName) -> bool:
 def formal_names(given: str) -> tuple[str, ...]:
     """Itself, and each name that it may be short for."""
     return (given, *sorted(_nicknames().canonicals_of(given)))
+
+
+def is_first_name(word: str) -> bool:
+    return bool(_nicknames().nicknames_of(word) or _nicknames().canonicals_of(word))
 
 
 @cache

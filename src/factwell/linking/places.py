@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from factwell.linking.gazetteer import UNITED_STATES, Site, place_key, shortened_state, sites
-from factwell.linking.homes import sovereign
+from factwell.linking.homes import country_shares, sovereign
 from factwell.linking.nodes import Node, Page
 from factwell.records import PLACE_TYPES
 from factwell.schema.names import fold
@@ -15,6 +15,7 @@ from factwell.schema.places import country_of, is_demonym
 _IN_NAMED_COUNTRY = 8
 _IN_NAMED_STATE = 8
 """How many times its population a place counts for, in a document that names what it lies in."""
+_OF_THAT_LEVEL = 100
 _UNLISTED_TOWN = 5_000
 _LEAD = 2
 
@@ -27,7 +28,7 @@ class _Region(NamedTuple):
 def name_places(pages: Sequence[Page]) -> list[list[Node]]:
     """Give each place its key, and return those of each key."""
     names: dict[str, list[tuple[Node, _Region | None]]] = defaultdict(list)
-    regions: dict[Page, set[str]] = {}
+    regions: dict[Page, Counter[str]] = {}
     groups: dict[str, list[Node]] = defaultdict(list)
     for page in pages:
         places = [node for node in page.nodes if node.type in PLACE_TYPES]
@@ -44,28 +45,29 @@ def name_places(pages: Sequence[Page]) -> list[list[Node]]:
         _locate(key, bearers, regions)
         for node, _ in bearers:
             groups[node.key].append(node)
+    for page in pages:
+        page.countries = country_shares(node for node in page.nodes if node.type in PLACE_TYPES)
     return list(groups.values())
 
 
-def _containers(page: Page, places: list[Node]) -> dict[Node, Node]:
+def _containers(page: Page, places: list[Node]) -> dict[Node, str]:
     """For the Dayton of "Dayton, Ohio", Ohio. Later stages never see the text, so the comma is a gap of two."""
-    wider = {start: node for node in places if node.type in ("STATE", "COUNTRY") for start, _ in node.referent.mentions}
+    wider = {m.start: (node, m) for node in places if node.type in ("STATE", "COUNTRY") for m in node.referent.mentions}
     for sentence in page.reading.sentences if wider else ():
         wider.pop(sentence.start, None)
     containers = {}
     for node in places if wider else ():
         for _, end in node.referent.mentions:
-            if (other := wider.get(end + 2)) and other.type != node.type and (node.type, other.type) != _BACKWARDS:
-                containers.setdefault(node, other)
+            if (found := wider.get(end + 2)) and found[0].type != node.type:
+                names, (start, stop) = found[0].referent.names, found[1]
+                containers[node] = next((name for name in names if len(name) == stop - start), names[0])
+                break
     return containers
 
 
-_BACKWARDS = ("COUNTRY", "STATE")
-
-
-def _regions(places: list[Node]) -> set[str]:
+def _regions(places: list[Node]) -> Counter[str]:
     """The countries and states that a document names, itself or by a large city."""
-    return {region for node in places for region in _suggested(node.referent.name, node.type == "CITY")}
+    return Counter([region for node in places for region in _suggested(node.referent.name, node.type == "CITY")])
 
 
 @lru_cache(maxsize=1 << 16)
@@ -73,19 +75,15 @@ def _suggested(name: str, city: bool) -> tuple[str, ...]:
     if country := _country_of(name):
         return (sovereign(country),)
     known = sites(place_key(name))
-    if not known or (len(known) > 1 and known[0].country != known[1].country and not _dominates(*known[:2])):
+    if not known or any(s.country != known[0].country and 4 * s.population > known[0].population for s in known):
         return ()
     return (known[0].country,) if city else (known[0].country, *(s.key for s in known if s.level == "STATE"))
-
-
-def _dominates(first: Site, second: Site) -> bool:
-    return first.level == "STATE" and first.population > 4 * second.population
 
 
 _country_of = lru_cache(maxsize=1 << 16)(country_of)
 
 
-def _written(node: Node, container: Node | None) -> tuple[str, _Region | None]:
+def _written(node: Node, container: str | None) -> tuple[str, _Region | None]:
     """Its name's key, and the region that the text puts after it."""
     name, _, after = node.referent.name.partition(",")
     key = place_key(name) or node.referent.name
@@ -97,7 +95,7 @@ def _written(node: Node, container: Node | None) -> tuple[str, _Region | None]:
         return key, region
     if after and not sites(key):
         return place_key(node.referent.name), None
-    return key, _region(container.referent.name, key) if container else None
+    return key, _region(container, key) if container else None
 
 
 @lru_cache(maxsize=1 << 14)
@@ -108,8 +106,9 @@ def _region(name: str, town: str) -> _Region | None:
     country = _country_of(name)
     if country and (not states or any(site.country == country for site in known)):
         country = sovereign(country)
-        listed = any(site.country == country for site in known)
-        return _Region(country) if listed or not (known or is_demonym(name) or name.isupper()) else None
+        if is_demonym(name) or name.isupper():
+            return _Region(country) if known and known[0].country == country else None
+        return _Region(country) if not known or any(site.country == country for site in known) else None
     if states:
         state = next((s for s in states if any(site.country == s.country for site in known)), states[0])
         american = next((s for s in states if s.country == UNITED_STATES), None)
@@ -135,9 +134,10 @@ def _country(node: Node, region: _Region | None, places: list[Node]) -> str | No
     return country if lead > 0 or (lead == 0 and node.type == "COUNTRY") else None
 
 
-def _locate(key: str, bearers: list[tuple[Node, _Region | None]], regions: dict[Page, set[str]]) -> None:
+def _locate(key: str, bearers: list[tuple[Node, _Region | None]], regions: dict[Page, Counter[str]]) -> None:
     """Decide which place of this name each referent is."""
-    known = list(sites(key))
+    # Alone, "LA" is no postal code.
+    known = [site for site in sites(key) if len(key) > 2 or site.key.startswith("district")]
     stated = Counter(region for _, region in bearers if region)
     if known or 4 * stated.total() >= len(bearers):
         for region, count in stated.items():
@@ -148,6 +148,7 @@ def _locate(key: str, bearers: list[tuple[Node, _Region | None]], regions: dict[
         if site := _site(node, region, known, regions[node.page], as_state):
             node.key = f"place {site.key}/{site.level}/{site.state}/{site.country}"
             node.country, node.qualifier = site.country, site.state or site.country
+            node.type = site.level if node.type == "COUNTRY" else node.type
         else:
             node.key = f"place {key}"
 
@@ -156,22 +157,18 @@ def _lies_in(site: Site, region: _Region) -> bool:
     return site.country == region.country and region.state in ("", site.state)
 
 
-def _site(node: Node, region: _Region | None, known: list[Site], named: set[str], as_state: float) -> Site | None:
+def _site(node: Node, region: _Region | None, known: list[Site], named: Counter[str], as_state: float) -> Site | None:
     if region and (inside := [site for site in known if _lies_in(site, region)]):
         known = inside
     if len(known) < 2:
         return known[0] if known else None
     # A capital shares its name with its province, and one STATE among many CITY is the reader's slip.
     level = "STATE" if as_state > 0.85 or (node.type != "CITY" and as_state >= 0.15) else "CITY"
-    odds = [
-        (
-            site.population
-            * (_IN_NAMED_COUNTRY if site.country in named else 1)
-            * (_IN_NAMED_STATE if site.state in named else 1)
-            * (1000 if site.level == level else 1),
-            site,
-        )
-        for site in known
-    ]
+    own = _suggested(node.referent.name, node.type == "CITY")
+    odds = []
+    for site in known:
+        in_country, in_state = (named[region] > (region in own) for region in (site.country, site.state))
+        weight = _IN_NAMED_COUNTRY**in_country * _IN_NAMED_STATE**in_state * _OF_THAT_LEVEL ** (site.level == level)
+        odds.append((weight * site.population, site))
     odds.sort(reverse=True)
     return odds[0][1] if odds[0][0] >= _LEAD * odds[1][0] else None

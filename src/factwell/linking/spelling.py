@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import OSA, Indel
 
 _SOUNDS = str.maketrans("qgczvj", "kkkswi")
 _SILENT = re.compile(r"(?<=.)[aeiouyhw]|(.)(?=\1)")
@@ -16,4 +16,7 @@ def sound(word: str) -> str:
 
 
 def alike(one: str, other: str) -> bool:
-    return one == other or (sound(one) == sound(other) and Indel.normalized_similarity(one, other) >= 0.65)
+    """Whether they sound the same, or are long and one slip of the finger apart."""
+    if one == other or (min(len(one), len(other)) > 6 and OSA.distance(one, other, score_cutoff=1) == 1):
+        return True
+    return sound(one) == sound(other) and Indel.normalized_similarity(one, other) >= 0.65
