@@ -140,9 +140,9 @@ def _locate(key: str, bearers: list[tuple[Node, _Region | None]], regions: dict[
     known = [site for site in sites(key) if len(key) > 2 or site.key.startswith("district")]
     stated = Counter(region for _, region in bearers if region)
     if known or 4 * stated.total() >= len(bearers):
-        for region, count in stated.items():
-            if not any(_lies_in(site, region) for site in known):
-                known.append(Site(key, "CITY", *region, _UNLISTED_TOWN * count))
+        for wider, count in stated.items():
+            if not any(_lies_in(site, wider) for site in known):
+                known.append(Site(key, "CITY", *wider, _UNLISTED_TOWN * count))
     as_state = sum(node.type == "STATE" for node, _ in bearers) / len(bearers)
     for node, region in bearers:
         if site := _site(node, region, known, regions[node.page], as_state):
