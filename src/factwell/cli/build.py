@@ -84,10 +84,9 @@ def _summarise(report: BuildReport, base: KnowledgeBase) -> None:
     if report.documents:
         say("Documents: " + ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items() if count) + ".")
     status = base.status()
-    facts, entities = count_of(sum(status.facts.values()), "fact"), sum(status.entities.values())
-    say(
-        f"{base.path} holds {facts} and {count_of(entities, 'entity', 'entities')} from {count_of(status.documents, 'document')}."
-    )
+    facts = count_of(sum(status.facts.values()), "fact")
+    entities = count_of(sum(status.entities.values()), "entity", "entities")
+    say(f"{base.path} holds {facts} and {entities} from {count_of(status.documents, 'document')}.")
 
 
 def _list_ids(ids: Sequence[str], heading: str) -> None:

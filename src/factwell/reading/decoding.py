@@ -31,11 +31,9 @@ def decode_claims(
     """`meanings` gives, for the span of each name or reference, what it may stand for, the likeliest first."""
 
     def fitting(span: Span, types: frozenset[EntityType], other: Argument | None = None) -> Argument | None:
-        for end in meanings.get(span, ()):
-            if end.referent is not None and referents[end.referent].type in types:
-                if other is None or other.referent != end.referent:
-                    return end
-        return None
+        taken = other.referent if other else None
+        free = (end for end in meanings.get(span, ()) if end.referent != taken)
+        return next((end for end in free if end.referent is not None and referents[end.referent].type in types), None)
 
     claims = []
     for proposal in proposals:

@@ -6,6 +6,11 @@ from itertools import pairwise
 
 from factwell.records import Span
 
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
 _PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*(?:\r\n|\n|\r)|[\f\u2029]|(?<=\S) {12,}(?=\S)")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _BULLET = re.compile(r"[•·▪◦*]\s|\d{1,2}[.)]\s+[A-Z]|-\s+[A-Z]")
@@ -13,16 +18,19 @@ _FIELD = re.compile(r"[A-Z][\w-]{1,15}:\s")
 _STOP = re.compile(r"(?<![.!?…])[.!?…]+[\"'”’)\]]{0,4}\.?(?:\[\d{1,3}\]){0,5}(?=\s+[\"'“‘(\[]{0,3}(\w{1,12})(\.?))")
 _LAST_WORD = re.compile(r"[\w.]*\Z")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]|[^\W\d]")
-_BEFORE_A_NAME = frozenset(
-    ["mr", "mrs", "ms", "mx", "dr", "drs", "prof", "sen", "sens", "rep", "reps", "gov", "gen", "lt", "col", "maj", "capt", "cpt", "sgt", "cpl", "pvt", "pfc", "spc", "adm", "cmdr", "cdr", "brig", "rev", "fr", "hon", "rt", "pres", "supt", "det", "insp", "ald", "amb", "atty", "messrs", "mme", "mlle", "st", "mt", "ft", "v", "vs", "cf"]
+_BEFORE_A_NAME = _words(
+    "mr mrs ms mx dr drs prof sen sens rep reps gov gen lt col maj capt cpt sgt cpl pvt pfc spc adm cmdr cdr brig "
+    "rev fr hon rt pres supt det insp ald amb atty messrs mme mlle st mt ft v vs cf"
 )
-_MAY_END_A_SENTENCE = frozenset(
-    ["inc", "corp", "co", "ltd", "bros", "jr", "sr", "esq", "dept", "univ", "assn", "ave", "blvd", "rd", "no", "nos", "vol", "ca", "approx", "est", "etc", "plc", "pty", "pte", "jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec", "calif", "fla", "mass", "penn", "wash", "ill", "mich", "minn", "conn", "ariz", "colo"]
+_MAY_END_A_SENTENCE = _words(
+    "inc corp co ltd bros jr sr esq dept univ assn ave blvd rd no nos vol ca approx est etc plc pty pte jan feb mar "
+    "apr jun jul aug sep sept oct nov dec calif fla mass penn wash ill mich minn conn ariz colo"
 )
-_OPENERS = frozenset(
-    ["the", "a", "an", "he", "she", "it", "they", "we", "i", "his", "her", "its", "their", "our", "this", "that", "these", "those", "there", "in", "on", "at", "as", "after", "before", "but", "however", "when", "while", "since", "if", "for", "from", "with", "by", "according", "during", "although", "both", "mr", "mrs", "ms", "dr"]
+_OPENERS = _words(
+    "the a an he she it they we i his her its their our this that these those there in on at as after before but "
+    "however when while since if for from with by according during although both mr mrs ms dr"
 )
-_JOINERS = frozenset(["of", "the", "and", "for", "in", "at", "by", "to", "with", "a", "an", "or", "from", "on", "as", "is", "was"])
+_JOINERS = _words("of the and for in at by to with a an or from on as is was")
 _NARROWEST_WRAP = 50
 
 

@@ -48,7 +48,8 @@ def write_derived(
         _sync(connection, "entities", "id name type aliases documents", 1, entity_rows)
         connection.executemany(
             """INSERT INTO name_search (rowid, keys)
-               SELECT number, (SELECT group_concat(key, ' ') FROM names WHERE entity = id) FROM entities WHERE id = ?""",
+               SELECT number, (SELECT group_concat(key, ' ') FROM names WHERE entity = id)
+               FROM entities WHERE id = ?""",
             stale,
         )
         _sync(connection, "facts", _FACT_COLUMNS, 1, fact_rows)

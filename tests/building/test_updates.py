@@ -1,0 +1,175 @@
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from factwell import Document, InputError, KnowledgeBase, NotFoundError
+
+BORN = "Ada Vole was born in Aarhus."
+LEADS = "Ada Vole is the chief executive of Brightwater Systems."
+TEXTS = [
+    BORN,
+    LEADS,
+    "Dr. Ada M. Vole, who leads Brightwater Systems Inc., lives in Lyon.",
+    "Tom Reed (born 2 June 1931) was an American pianist.",
+    "Tom Reed (born 14 March 1994) is an Australian footballer.",
+]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "in"
+    folder.mkdir()
+    (folder / "a.txt").write_text(BORN)
+    (folder / "b.txt").write_text(LEADS)
+    return folder
+
+
+def write_lines(path, **texts):
+    path.write_text("".join(json.dumps({"id": key, "text": text}) + "\n" for key, text in texts.items()))
+    return path
+
+
+def birthplaces(base):
+    return [str(fact.object) for fact in base.facts("place_of_birth")]
+
+
+def test_only_changed_documents_are_read_again(base, folder):
+    assert base.build(folder).read == 2
+    assert base.build(folder).read == 0
+    (folder / "a.txt").write_text("Ada Vole was born in Odense.")
+    report = base.build(folder)
+    assert (report.changed, report.unchanged, report.read) == (1, 1, 1)
+    assert birthplaces(base) == ["Odense"]
+
+
+def test_files_of_one_name_in_two_folders_are_two_documents(base, folder):
+    (folder / "sub").mkdir()
+    (folder / "sub" / "a.txt").write_text("Tom Reed was born in Dayton.")
+    assert base.build(folder).added == 3
+
+
+def test_a_copy_is_cited_but_is_no_second_witness(base, folder):
+    base.build(folder)
+    (before,) = base.facts("place_of_birth")
+    shutil.copy(folder / "a.txt", folder / "copy.txt")
+    assert base.build(folder).read == 0
+    (after,) = base.facts("place_of_birth")
+    assert (after.confidence, after.subject) == (before.confidence, before.subject)
+    assert [Path(evidence.document).name for evidence in after.evidence] == ["a.txt", "copy.txt"]
+
+
+def test_a_moved_folder_keeps_its_documents(base, folder, tmp_path):
+    write_lines(folder / "c.jsonl", c="Tom Reed lives in Lyon.")
+    base.build(folder)
+    report = base.build(folder.rename(tmp_path / "moved"))
+    assert (report.moved, report.added, report.read, report.problems) == (3, 0, 0, [])
+    assert {Path(heading.origin).parent.name for heading in base.documents()} == {"moved"}
+
+
+def test_a_file_that_is_gone_is_reported_and_dropped_only_on_request(base, folder):
+    base.build(folder)
+    (folder / "a.txt").unlink()
+    assert [Path(name).name for name in base.build(folder).missing] == ["a.txt"]
+    assert birthplaces(base) == ["Aarhus"]
+    assert len(base.build(folder, prune=True).dropped) == 1
+    assert birthplaces(base) == []
+
+
+def test_a_missing_or_empty_folder_empties_nothing(base, folder):
+    base.build(folder)
+    shutil.rmtree(folder)
+    with pytest.raises(InputError, match="no such file or folder"):
+        base.build(folder, prune=True)
+    folder.mkdir()
+    assert len(base.build(folder, prune=True).missing) == 2
+    assert base.status().documents == 2
+
+
+def test_one_id_from_two_files_is_refused(base, tmp_path):
+    base.build(write_lines(tmp_path / "one.jsonl", x=BORN))
+    (problem,) = base.build(write_lines(tmp_path / "two.jsonl", x=LEADS, y=LEADS)).problems
+    assert "'x'" in problem.cause and "one.jsonl" in problem.cause
+    assert (base.document("x").text, base.document("y").text) == (BORN, LEADS)
+
+
+def test_an_id_may_pass_from_one_file_to_another(base, tmp_path):
+    files = [write_lines(tmp_path / "one.jsonl", y=LEADS), write_lines(tmp_path / "two.jsonl", x=BORN, z=LEADS)]
+    base.build(files)
+    write_lines(files[0], y=LEADS, x="Ada Vole was born in Odense.")
+    write_lines(files[1], z=LEADS)
+    assert base.build(files).problems == []
+    assert birthplaces(base) == ["Odense"]
+
+
+def test_a_line_taken_out_is_dropped_but_a_damaged_one_is_kept(base, tmp_path):
+    path = write_lines(tmp_path / "lines.jsonl", x=BORN, y=LEADS, z=TEXTS[3])
+    base.build(path)
+    assert base.build(write_lines(path, x=BORN, y=LEADS)).dropped == ["z"]
+    path.write_text(path.read_text()[:-9])
+    report = base.build(path)
+    assert (report.missing, report.problems[0].line) == (["y"], 2)
+    assert base.document("y").text == LEADS
+
+
+def test_a_bad_file_costs_only_itself_and_is_named_each_time(base, folder):
+    (folder / "broken.pdf").write_bytes(b"%PDF-1.4 nothing")
+    for _ in range(2):
+        report = base.build(folder)
+        assert (report.documents, [Path(problem.origin).name for problem in report.problems]) == (2, ["broken.pdf"])
+
+
+def test_a_removed_document_comes_back_with_its_file(base, folder):
+    base.build(folder)
+    base.remove(folder / "a.txt")
+    assert birthplaces(base) == []
+    assert base.build(folder).added == 1
+    assert birthplaces(base) == ["Aarhus"]
+
+
+def test_an_unknown_id_stops_the_whole_removal(base, folder):
+    base.build(folder)
+    with pytest.raises(NotFoundError, match="nothing was removed"):
+        base.remove(folder / "a.txt", "nope")
+    assert base.status().documents == 2
+
+
+def test_removal_leaves_no_trace_in_the_file(base, tmp_path):
+    base.build([Document("secret", "Quorra Xanthippe was born in Zwolle."), Document("other", LEADS)])
+    base.remove("secret")
+    stored = b"".join(path.read_bytes() for path in tmp_path.glob("test.db*")).lower()
+    assert b"brightwater" in stored
+    assert not any(word in stored for word in (b"quorra", b"xanthippe", b"zwolle"))
+
+
+def test_a_retired_id_redirects(base):
+    base.build(Document("1", "Brightwater Systems Inc. is based in Lyon."))
+    (before,) = base.facts("headquarters")
+    base.build([Document(str(n), f"{LEADS} She has led it for {n} years.") for n in (2, 3)])
+    assert base.entity(before.subject.id) == base.find("Brightwater Systems")[0]
+
+
+@settings(max_examples=12)
+@given(st.lists(st.tuples(st.sampled_from("abcd"), st.none() | st.sampled_from(TEXTS)), min_size=1, max_size=6))
+def test_any_order_of_changes_ends_where_a_fresh_build_would(changes):
+    held = {}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        KnowledgeBase(Path(folder) / "updated.db") as updated,
+        KnowledgeBase(Path(folder) / "fresh.db") as fresh,
+    ):
+        updated.build()
+        for name, text in changes:
+            if text:
+                held[name] = Document(name, text)
+                updated.build(held[name])
+            elif held.pop(name, None):
+                updated.remove(name)
+        fresh.build(reversed(held.values()))
+        assert list(updated.facts(statuses=None, derived=True)) == list(fresh.facts(statuses=None, derived=True))
+        assert list(updated.entities()) == list(fresh.entities())
+        assert updated.suggest("Ad") == fresh.suggest("Ad")

@@ -1,0 +1,109 @@
+import textwrap
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from factwell import Document, ModelError, Schema
+from factwell.reading.antecedents import Anaphor, antecedent_pairs
+from factwell.reading.pieces import LONGEST_SENTENCE, split_pieces
+from factwell.reading.reader import Reader
+from factwell.reading.windows import split_windows
+from factwell.records import Span
+
+PROFILE = (
+    "Zoë Marchetti is the chief executive of Halden Instruments, a company based in Turin. "
+    "She was born in Genoa on 4 May 1971 and studied at Corvane University."
+)
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Reader()
+
+
+def stated(reader, text, date=None):
+    reading = reader.read(Document("d", text, date=date))
+
+    def name(end):
+        return end.value or unicodedata.normalize("NFC", reading.referents[end.referent].name)
+
+    return {(name(c.subject), c.relation, name(c.object)) for c in reading.claims if c.score >= 0.5}
+
+
+def test_it_knows_every_builtin_relation(reader):
+    assert {relation.name for relation in reader.relations} == set(Schema.builtin().names)
+
+
+def test_names_pronouns_and_values(reader):
+    assert stated(reader, PROFILE) >= {
+        ("Halden Instruments", "leader", "Zoë Marchetti"),
+        ("Halden Instruments", "headquarters", "Turin"),
+        ("Zoë Marchetti", "place_of_birth", "Genoa"),
+        ("Zoë Marchetti", "date_of_birth", "1971-05-04"),
+        ("Zoë Marchetti", "school", "Corvane University"),
+    }
+
+
+@pytest.mark.parametrize(
+    "variant",
+    ["\ufeff" + PROFILE, "\r\n".join(textwrap.wrap(PROFILE, 30)), unicodedata.normalize("NFD", PROFILE)],
+)
+def test_how_text_is_saved_changes_no_claim(reader, variant):
+    assert stated(reader, variant) == stated(reader, PROFILE)
+
+
+def test_a_weekday_needs_the_documents_date(reader):
+    text = "The painter Ivo Lantern died on Monday in Ghent."
+    assert ("Ivo Lantern", "date_of_death", "2009-05-04") in stated(reader, text, "2009-05-06")
+    assert ("Ivo Lantern", "date_of_death", "Monday") in stated(reader, text)
+
+
+def test_names_carry_across_windows(reader):
+    filler = "The harbour was busy again during the quarter, and traffic should hold through the winter. " * 60
+    found = stated(
+        reader, f"Edda Lorne is the director of the port. {filler} Lorne was born in Bergen. She lives in Oslo."
+    )
+    assert found >= {("Edda Lorne", "place_of_birth", "Bergen"), ("Edda Lorne", "residence", "Oslo")}
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(
+        st.sampled_from([PROFILE[:60], "[SEP]", "🎉", "é\u0301", "\u200b", "北京", "\n", ". ", " ", "-"]), max_size=12
+    )
+)
+def test_offsets_are_true_for_any_text(reader, parts):
+    text = "".join(parts)
+    for claim in reader.read(Document("d", text)).claims:
+        assert text[slice(*claim.sentence)] == claim.quote
+        for end in (claim.subject, claim.object):
+            assert text[end.start : end.end] == end.text
+            assert claim.sentence.start <= end.start < end.end <= claim.sentence.end
+
+
+def test_windows_hold_every_sentence_once_even_without_full_stops(reader):
+    sentences = split_pieces("Title\n\n" + "Ada Vole and " * 2000, reader.network.tokenizer)
+    assert max(map(len, sentences)) <= LONGEST_SENTENCE
+    windows = list(split_windows(sentences))
+    assert max(len(window.pieces) for window in windows) <= 512
+    assert sum((w.pieces.sentences >= w.first_sentence).sum() for w in windows) == sum(map(len, sentences))
+
+
+def test_a_long_list_of_names_has_few_candidates_each():
+    names = [Anaphor((f"given{number}", "smith"), number, True) for number in range(2000)]
+    assert len(antecedent_pairs(names)[0]) < 40 * len(names)
+
+
+def test_any_two_spans_can_be_related(reader):
+    analysis = reader.analyse(Document("d", PROFILE))
+    she, genoa = (Span(PROFILE.index(word), PROFILE.index(word) + len(word)) for word in ("She", "Genoa"))
+    scores, _ = analysis.relate([(she, genoa)])
+    assert analysis.relations[scores[0].argmax()] == "place_of_birth"
+
+
+def test_a_reader_of_another_format_is_refused(tmp_path):
+    (tmp_path / "reader.json").write_text('{"format": 99}')
+    with pytest.raises(ModelError, match="another version"):
+        Reader(tmp_path)
