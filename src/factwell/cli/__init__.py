@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from factwell.cli import ask, build, evaluate, export, inspect
+from factwell.cli import ask, build, evaluate, export, inspect, learn, rank, tac
 from factwell.cli.common import say
 from factwell.errors import FactwellError
 
@@ -19,6 +19,9 @@ app.command()(inspect.documents)
 app.command()(inspect.relations)
 app.command()(build.remove)
 app.command()(evaluate.evaluate)
+app.add_typer(rank.app, name="rank")
+app.add_typer(tac.app, name="tac")
+app.command()(learn.learn)
 
 
 def _show_version(wanted: bool) -> None:
