@@ -35,6 +35,7 @@ FORMATS = (
     Format("mail", (".eml", ".mbox", ".mbx"), rf"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?{_MAIL_HEADER}"),
     Format("json_lines", (".jsonl", ".ndjson", ".json")),
     Format("table", (".csv", ".tsv", ".tab")),
+    Format("tac_markup", (".sgm", ".sgml"), r"(?i)\s*(?:<\?xml[^>]*>\s*)?<doc(?:\s(?:[^<>]*\s)?id\s*=|>\s*<docid>)"),
 )
 
 _SAVE_AS = {

@@ -1,7 +1,7 @@
 """Runs: a system's responses, in the layouts of 2013, 2014 and Cold Start 2015/16."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from pathlib import Path
@@ -70,8 +70,26 @@ class Response:
             cells += [format_provenance(self.provenance), self.filler]
             cells += [self.filler_type] if self.layout is Layout.COLD_START else []
             cells += [format_provenance(self.filler_provenance)]
-        # The official validator refuses 0.0, and warns of exponents.
-        return "\t".join([*cells, f"{min(max(self.confidence, 0.0001), 1):.4f}"])
+        return "\t".join([*cells, format_confidence(self.confidence)])
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Responses that we made. Its string is the run file."""
+
+    responses: tuple[Response, ...]
+    warnings: tuple[str, ...] = ()
+
+    def __iter__(self) -> Iterator[Response]:
+        return iter(self.responses)
+
+    def __str__(self) -> str:
+        return "".join(f"{response}\n" for response in self.responses)
+
+
+def format_confidence(confidence: float) -> str:
+    """The official validator refuses 0.0, and warns of exponents."""
+    return f"{min(max(confidence, 0.0001), 1):.4f}"
 
 
 def parse_response(cells: list[str]) -> Response:
@@ -125,10 +143,6 @@ def read_run(path: str | Path) -> list[Response]:
         return response
 
     return list(read_rows(path, parse))
-
-
-def format_run(responses: Iterable[Response]) -> str:
-    return "".join(f"{response}\n" for response in responses)
 
 
 def check_run_id(run_id: str) -> str:
