@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from factwell.reading.learnt import LearntSource, Model, shipped_multir
 from factwell.reading.reader import Analysis
 from factwell.records import Claim
 from factwell.schema import Schema
@@ -21,9 +22,9 @@ class Source(Protocol):
 
 
 def shipped_sources() -> list[Source]:
-    return []
+    return [shipped_multir()]
 
 
 def load_source(model: bytes) -> Source:
     """The source in a file that `factwell learn` wrote."""
-    raise NotImplementedError
+    return LearntSource(Model.from_bytes(model))

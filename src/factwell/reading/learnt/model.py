@@ -1,0 +1,178 @@
+"""A learnt model: one file of arrays and JSON that holds its own schema."""
+
+import hashlib
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+from factwell.errors import ModelError, SchemaError
+from factwell.output import writing
+from factwell.reading.learnt.describing import METHODS, VECTOR_SIZE, Method
+from factwell.reading.learnt.pairs import kinds_of
+from factwell.reading.pieces import Floats
+from factwell.schema import Schema
+
+__all__ = ["METHODS", "Method", "Model", "Weights", "allowed_relations", "feature_matrix"]
+
+KIND, FORMAT = "factwell learnt relations", 1
+MAX_BYTES = 512 * 2**20
+"""Unpacked."""
+_NO_MARGIN = -1e4
+_BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError, OSError)
+_BAD_CONTENT = (SchemaError, AttributeError, KeyError, TypeError, ValueError)
+_DAMAGE = _BAD_ARCHIVE + _BAD_CONTENT
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    """A linear scorer with a column for each relation."""
+
+    features: sparse.csr_array
+    vectors: Floats
+    """No rows, for a method that doesn't use the reader's vectors."""
+    bias: Floats
+    exclusive: bool
+    """MultiR gives a sentence one label, so a relation's margin is over its best rival as well as over "none"."""
+
+    def margins(self, features: sparse.csr_array, vectors: Floats | None, allowed: np.ndarray) -> Floats:
+        scores = (features @ self.features).toarray() + self.bias
+        if vectors is not None:
+            scores += vectors @ self.vectors
+        scores = np.where(allowed, scores, _NO_MARGIN)
+        if not self.exclusive:
+            return scores
+        second, best = np.sort(np.hstack([scores, np.zeros((len(scores), 1))]), axis=1)[:, -2:].T[:, :, None]
+        return scores - np.where(scores == best, second, best)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    schema: Schema
+    method: Method
+    features: Sequence[str]
+    weights: Weights
+    calibration: Floats
+    """Two rows: the slope and the intercept that turn each relation's margin into log-odds."""
+    reader: str | None = None
+    """The digest of the reader whose vectors it was learnt on."""
+    report: Mapping[str, Any] = field(default_factory=dict)
+    """What `learn` found and estimated."""
+
+    def probabilities(
+        self, features: Iterable[Iterable[str]], vectors: Floats | None, kinds: Sequence[tuple[str, str]]
+    ) -> Floats:
+        """For each pair, the probability of each relation in the schema's order."""
+        allowed = np.array([self._allowed[pair] for pair in kinds])
+        margins = self.weights.margins(feature_matrix(features, self._columns), vectors, allowed)
+        return expit(margins * self.calibration[0] + self.calibration[1]) * allowed
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {feature: column for column, feature in enumerate(self.features)}
+
+    @cached_property
+    def _allowed(self) -> dict[tuple[str, str], np.ndarray]:
+        return allowed_relations(self.schema)
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for the same schema and weights, however they were packed."""
+        parts = (array.tobytes() for array in self._arrays().values())
+        return hashlib.sha256(b"".join(parts)).hexdigest()
+
+    def _arrays(self) -> dict[str, np.ndarray]:
+        header = {"kind": KIND, "version": FORMAT, "schema": self.schema.to_dict(), "method": self.method}
+        header |= {"reader": self.reader, "report": self.report, "exclusive": self.weights.exclusive}
+        matrix = self.weights.features
+        return {
+            "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
+            "features": np.frombuffer(json.dumps(list(self.features)).encode(), np.uint8),
+            "data": matrix.data.astype("<f2"),
+            "indices": matrix.indices.astype("<i4"),
+            "lengths": np.diff(matrix.indptr).astype("<i4"),
+            "vectors": self.weights.vectors.astype("<f4"),
+            "bias": self.weights.bias.astype("<f4"),
+            "calibration": self.calibration.astype("<f4"),
+        }
+
+    def to_bytes(self) -> bytes:
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as archive:
+            for name, array in self._arrays().items():
+                np.save(member := io.BytesIO(), array, allow_pickle=False)
+                # A bare ZipInfo has a fixed date, so learning twice gives the same file.
+                archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), zipfile.ZIP_DEFLATED)
+        return buffer.getvalue()
+
+    def save(self, path: str | Path) -> None:
+        with writing(path) as file:
+            file.write(self.to_bytes())
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        try:
+            with Path(path).open("rb") as file:
+                return cls.from_bytes(file.read(MAX_BYTES), str(path))
+        except OSError as error:
+            raise ModelError(f"{path} can't be read: {error.strerror}") from error
+
+    @classmethod
+    def from_bytes(cls, data: bytes, origin: str = "the model") -> Self:
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                    raise ModelError(f"{origin} unpacks to more than {MAX_BYTES >> 20} MB, the limit for a model")
+            with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+                header = json.loads(arrays["header"].tobytes())
+                if header["kind"] != KIND:
+                    raise ValueError("another kind of model")
+                if header["version"] != FORMAT:
+                    raise ModelError(f"{origin} is from another version of factwell: upgrade, or learn it again")
+                return cls._assemble(header, arrays)
+        except _DAMAGE as error:
+            raise ModelError(f"{origin} is damaged, or isn't a model made by `factwell learn`") from error
+
+    @classmethod
+    def _assemble(cls, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
+        schema, features = Schema.from_dict(header["schema"]), json.loads(arrays["features"].tobytes())
+        data, vectors, bias, calibration = numbers = [
+            arrays[name].astype(np.float32) for name in ("data", "vectors", "bias", "calibration")
+        ]
+        starts = np.concatenate([[0], arrays["lengths"].cumsum()])
+        matrix = sparse.csr_array((data, arrays["indices"], starts), shape=(len(features), len(schema)))
+        matrix.check_format()  # SciPy's products trust the indices
+        shapes = vectors.shape[1:], bias.shape, calibration.shape
+        if shapes != ((len(schema),), (len(schema),), (2, len(schema))) or header["method"] not in METHODS:
+            raise ValueError("its parts don't fit")
+        if len(vectors) != (VECTOR_SIZE if header["method"] == "reader" else 0):
+            raise ValueError("its vectors aren't this reader's")
+        if len(set(features)) != len(features) or not all(np.isfinite(array).all() for array in numbers):
+            raise ValueError("its weights are unusable")
+        weights = Weights(matrix, vectors, bias, bool(header["exclusive"]))
+        return cls(schema, header["method"], features, weights, calibration, header["reader"], header["report"])
+
+
+def allowed_relations(schema: Schema) -> dict[tuple[str, str], np.ndarray]:
+    """For each two kinds of end, which of the schema's relations may join them."""
+    kinds = [kinds_of(relation) for relation in schema]
+    return {pair: np.array([pair in own for own in kinds]) for pair in frozenset().union(*kinds)}
+
+
+def feature_matrix(features: Iterable[Iterable[str]], columns: Mapping[str, int]) -> sparse.csr_array:
+    indices: list[int] = []
+    starts = [0]
+    for row in features:
+        indices += [column for column in map(columns.get, row) if column is not None]
+        starts.append(len(indices))
+    parts = np.ones(len(indices), np.float32), np.array(indices, np.int32), np.array(starts, np.int32)
+    return sparse.csr_array(parts, shape=(len(starts) - 1, len(columns)))

@@ -1,0 +1,102 @@
+"""Claims from a learnt model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from factwell.errors import ModelError
+from factwell.reading.learnt.describing import Describer, Vectors, vectors_of
+from factwell.reading.learnt.model import Model
+from factwell.reading.learnt.pairs import Context, Pair, find_pairs
+from factwell.reading.network import Network
+from factwell.records import Claim, Document, Reading
+from factwell.schema import Relation, Schema, values
+
+if TYPE_CHECKING:
+    from factwell.reading.reader import Analysis
+
+SHIPPED = Path(__file__).parents[2] / "models" / "multir.npz"
+LEAST_CLAIM_SCORE = 0.1
+_PAIRS_A_BATCH = 2000
+
+
+class LearntSource:
+    """Reads every sentence for the relations of a user's model."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.schema, self.digest = model, model.schema, model.digest
+        if model.method == "reader" and model.reader != Network().digest:
+            names = ", ".join(model.schema.names)
+            raise ModelError(f"the model of {names} was learnt on another version of the reader; learn it again")
+        self.name = f"learnt:{self.digest[:12]}"
+
+    def claims(self, analysis: "Analysis") -> list[Claim]:
+        model, context = self.model, Context.of(analysis)
+        uses_reader = model.method == "reader"
+        pairs = find_pairs(context, model.schema, across=uses_reader)
+        vectors = vectors_of(analysis, pairs) if uses_reader and pairs else None
+        return claims_of(model, self.name, context, pairs, vectors)
+
+
+class ShippedMultiR:
+    """A second opinion on the built-in relations. To be cheap, it reads only sentences where the reader saw one."""
+
+    name = "multir"
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.schema, self.digest = model, model.schema, model.digest
+
+    def claims(self, analysis: "Analysis") -> list[Claim]:
+        return self.read(analysis.document, analysis.reading)
+
+    def read(self, document: Document, reading: Reading) -> list[Claim]:
+        """`reading` holds the reader's own claims."""
+        context = Context.stored(document, reading)
+        return claims_of(self.model, self.name, context, shipped_pairs(context, self.schema))
+
+
+def shipped_pairs(context: Context, schema: Schema) -> list[Pair]:
+    sentences = sorted({context.sentence_at(claim.sentence.start) for claim in context.reading.claims})
+    return find_pairs(context, schema, across=False, sentences=sentences)
+
+
+@cache
+def shipped_multir() -> ShippedMultiR:
+    return ShippedMultiR(Model.load(SHIPPED))
+
+
+def claims_of(
+    model: Model, source: str, context: Context, pairs: Sequence[Pair], vectors: Vectors | None = None
+) -> list[Claim]:
+    """The best claim that each sentence makes of each fact."""
+    best: dict[object, Claim] = {}
+    for pair, relation, score in _likely(model, context, pairs, vectors):
+        subject, filler = pair.subject, pair.object
+        if relation.value:
+            filler = replace(filler, value=values.normalise(relation.value, filler.text, context.document.date))
+            if filler.value is None:
+                continue
+        elif relation.symmetric and filler.start < subject.start and not pair.apart:
+            subject, filler = filler, subject
+        key = pair.sentence, relation.name, subject.referent, filler.referent, filler.value
+        if key not in best or score > best[key].score:
+            span, quote = context.reading.sentences[pair.sentence], context.quote(pair.sentence)
+            best[key] = Claim(source, relation.name, subject, filler, span, quote, score)
+    return list(best.values())
+
+
+def _likely(
+    model: Model, context: Context, pairs: Sequence[Pair], vectors: Vectors | None
+) -> Iterator[tuple[Pair, Relation, float]]:
+    describer, relations = Describer(context, model.method), list(model.schema)
+    for start in range(0, len(pairs), _PAIRS_A_BATCH):
+        batch = pairs[part := slice(start, start + _PAIRS_A_BATCH)]
+        sentences = describer.sentences(batch)
+        features = (describer.features(sentences[pair.sentence], pair) for pair in batch)
+        scores = model.probabilities(features, vectors and vectors.take(part), [pair.kinds for pair in batch])
+        for row, column in np.argwhere(scores >= LEAST_CLAIM_SCORE).tolist():
+            yield batch[row], relations[column], round(float(scores[row, column]), 4)
