@@ -63,12 +63,9 @@ def default_method(tasks: Sequence[Task], report: Report, ablate: bool) -> None:
     tables = [signal_table(task.candidates).take(task.candidates.rows) for task in tasks]
 
     def run(without: Sequence[str] = (), **options: int) -> Ints:
-        parts = zip(tables, tasks, strict=True)
+        parts = zip((table.without(*without) for table in tables), tasks, strict=True)
         return np.concatenate(
-            [
-                blend_out_of_fold(t.without(*without), scores_of(task.labels), task.groups, **options)
-                for t, task in parts
-            ]
+            [blend_out_of_fold(table, scores_of(task.labels), task.groups, **options) for table, task in parts]
         )
 
     runs = [run(seed=seed) for seed in range(SHUFFLES)]

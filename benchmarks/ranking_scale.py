@@ -61,7 +61,7 @@ def main() -> None:
             print(
                 f"{millions:g} million triples: {seconds:.1f} CPU s ({seconds / millions:.2f} a million), "
                 f"{peak:.2f} GB; splitting its lines: {split_lines(path):.1f} s; "
-                f"at this rate {PAPER_MILLIONS} million take {seconds / millions * PAPER_MILLIONS / 60:.0f} CPU minutes",
+                f"so {PAPER_MILLIONS} million: {seconds / millions * PAPER_MILLIONS / 60:.0f} CPU minutes",
                 flush=True,
             )
 

@@ -29,7 +29,7 @@ class Population:
         kept = rows >= 0
         shape = (len(self.nodes), max(len(graph.objects), 1))
         self.sources = sparse.csr_array((typed.sources[kept] * 1.0, (rows[kept], typed.object[kept])), shape=shape)
-        self.has = self._scaled(self.sources.sign(), np.isin(self.nodes, sample) * 1.0)
+        self.has = self._scaled(self.sources.sign(), np.isin(self.nodes, sample).astype(np.float64))
         self.has.eliminate_zeros()
         self.sizes = self.has.sum(axis=0)
         self.subject_rows = self.rows_of(candidates.nodes)

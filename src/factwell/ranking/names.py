@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 _WORD = re.compile(r"[^\W\d_]+")
-_QUALIFIER = re.compile(r"\s*\(([^()]*)\)$")
+_QUALIFIER = re.compile(r"[ _]?\(([^()]*)\)$")
 
 
 def name_key(name: str) -> str:

@@ -14,7 +14,7 @@ _COUNTS = """
     ) GROUP BY ALL
 """
 _BY_OBJECT = """
-    SELECT object, number, count(*) AS people, sum(edges)::DOUBLE AS edges
+    SELECT object, number, count(*) AS people, sum(activity.edges)::DOUBLE AS edges
     FROM activity JOIN memberships USING (person) JOIN predicates USING (p) GROUP BY ALL ORDER BY ALL
 """
 

@@ -80,9 +80,9 @@ class Profiles:
         chance = (count + _SMOOTHING * base) / (total + _SMOOTHING)
         weight = np.log1p(found.data) * self._rarity[token] * (total > 1e-6)
         mass = np.bincount(pair, weight, len(people))
-        mass[mass == 0] = np.nan
+        mass = np.where(mass > 0, mass, np.nan)
         share = np.bincount(pair, weight * chance, len(people)) / mass
         lift = np.bincount(pair, weight * np.log(chance / base), len(people)) / mass
         norm = np.sqrt(np.bincount(pair, weight**2, len(people))) * np.append(self._norms, np.nan)[objects]
-        cosine = np.bincount(pair, weight * count * self._rarity[token], len(people)) / (norm + 1e-9) + 0 * mass
-        return np.stack([share, lift, cosine])
+        cosine = np.bincount(pair, weight * count * self._rarity[token], len(people)) / (norm + 1e-9)
+        return np.stack([share, lift, np.where(np.isnan(mass), np.nan, cosine)])

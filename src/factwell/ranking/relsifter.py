@@ -141,7 +141,7 @@ class RelSifter:
         for start in pairs[::_PAIRS_AT_ONCE]:
             some = pairs[start : start + _PAIRS_AT_ONCE]
             found = [base.learner.predict(_rows(overlaps, base.k, base.columns, some)) for base in self.bases]
-            parts.append(self.top.predict(np.column_stack(found) * 1.0) if self.top else found[0])
+            parts.append(self.top.predict(np.column_stack(found).astype(np.float64)) if self.top else found[0])
         reasons = [
             [item for base in self.bases for kind in base.columns for item in overlaps[kind].shared(pair, base.k)]
             for pair in (pairs if why else ())
