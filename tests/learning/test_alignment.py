@@ -85,3 +85,8 @@ def test_a_large_bag_is_sampled_and_the_rest_are_negative():
     bags = collect([Sketch(long, find_pairs(long, schema, False))], aligner, "multir").bags
     sizes = dict(zip(bags.labels[:, 0].tolist(), bags.sizes.tolist(), strict=True))
     assert sizes[False] == 1 and LARGEST_BAG / 2 < sizes[True] < 2 * LARGEST_BAG
+
+
+def test_an_ambiguous_known_date_is_reported():
+    facts = [fact("Ada Vole", "date_of_birth", date) for date in ("02/03/1968", "24899", "25/03/1968")]
+    assert Aligner(facts, SCHEMA).unreadable == facts[:2]

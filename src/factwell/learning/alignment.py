@@ -59,6 +59,8 @@ class Aligner:
         self.schema = schema
         self._kinds = {relation.name: kinds_of(relation) for relation in schema}
         self._by_subject: defaultdict[str, list[_Target]] = defaultdict(list)
+        self.unreadable: list[KnownFact] = []
+        """Facts whose object isn't a value of their relation's type, or is an ambiguous date."""
         for fact in facts:
             self._index(fact, implied=False)
             for name, inverted in schema[fact.relation].implies:
@@ -70,6 +72,10 @@ class Aligner:
         relation = self.schema[fact.relation]
         if relation.value:
             objects = set(filter(None, (values.normalise(relation.value, name) for name in fact.object.names)))
+            if relation.value == "date":
+                objects = {value for value in objects if values.as_value("date", value).precision}
+            if not objects and fact.object.names and not implied:
+                self.unreadable.append(fact)
         else:
             objects = _known_keys(fact.object, bool(relation.object & PLACE_TYPES))
         target = _Target(fact, frozenset(objects), implied)

@@ -25,7 +25,7 @@ def fit(bags: Bags) -> Weights:
     vectors -= centre
     vectors *= VECTOR_SCALE / spread
     # A feature that no positive bag has can only learn what the bias already says.
-    used = np.flatnonzero(bags.features[np.repeat(bags.labels.any(axis=1), bags.sizes)].sum(axis=0))
+    used = np.flatnonzero(bags.features[np.repeat(bags.positive, bags.sizes)].sum(axis=0))
     features = bags.features[:, used] * np.float32(FEATURE_SCALE)
     relations, split = bags.labels.shape[1], len(used)
     mixing = np.vstack([np.eye(relations), np.full(relations, SHARED)]).astype(np.float32)
@@ -40,7 +40,9 @@ def fit(bags: Bags) -> Weights:
         loss, slopes = loss_of(features @ weights[:split] + vectors @ weights[split:] + bias, bags)
         gradient = np.vstack([features.T @ slopes, (slopes.T @ vectors).T]) @ mixing.T
         penalised = parameters[relations:]
-        return loss + penalised @ penalised / 2, np.concatenate([slopes.sum(axis=0), gradient.ravel() + penalised])
+        return loss + float(penalised @ penalised) / 2, np.concatenate(
+            [slopes.sum(axis=0), gradient.ravel() + penalised]
+        )
 
     start = np.zeros(relations + (split + vectors.shape[1]) * (relations + 1))
     found = optimize.minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": ITERATIONS})

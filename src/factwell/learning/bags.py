@@ -53,6 +53,15 @@ class Bags:
         """Each bag's highest score."""
         return np.maximum.reduceat(scores, self.starts)
 
+    @property
+    def possible(self) -> Flags:
+        """For each bag, the relations that any of its rows allows."""
+        return np.logical_or.reduceat(self.allowed, self.starts)
+
+    @property
+    def positive(self) -> Flags:
+        return np.asarray(self.labels.any(axis=1))
+
     def subset(self, chosen: Flags) -> Self:
         rows = np.repeat(chosen, self.sizes)
         vectors = None if self.vectors is None else self.vectors[rows]

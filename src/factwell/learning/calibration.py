@@ -1,19 +1,20 @@
 """Margins to probabilities, from held-out bags.
 
-Known facts are never all the true ones, so a bag without one may still be right. The share of true facts that are
-known is estimated from the best-scoring bags (after Elkan and Noto, 2008), and probabilities allow for it.
+Known facts are never all the true ones, so a bag without one may still be right. The chance that a bag is known is
+fitted as a sigmoid with a ceiling: the ceiling is the share of true facts that are known, and the sigmoid is the
+chance that the bag is true.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import optimize
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from factwell.learning.bags import Flags
 from factwell.reading.pieces import Floats
 
-LEAST_KNOWN_SHARE = 0.3
+USUAL_KNOWN_SHARE, LEAST_KNOWN_SHARE = 0.6, 0.3
 """Of the bags learnt from. Without a floor, a model that ranks nothing would seem to be right about everything."""
 ACCEPTED = 0.5
 
@@ -34,27 +35,26 @@ class Calibration:
 
 def calibrate(margins: Floats, known: Flags, weights: Floats) -> Calibration:
     """`weights` says how many bags each stands for."""
-    share = _known_share(margins, known, weights)
-    centre, spread = np.median(margins[known]), margins.std() + 1e-6
-    standard = (margins - centre) / spread
+    centre, spread = float(np.median(margins[known])), float(margins.std()) + 1e-6
+    standard = (margins.astype(np.float64) - centre) / spread
+    # Negative bags are sampled, so the share known is lower in the corpus than among the bags.
+    sampling = np.log(weights.max())
 
     def loss(parameters: Floats) -> float:
-        chances = np.clip(share * expit(parameters[0] * standard + parameters[1]), 1e-9, 1 - 1e-9)
-        # The penalty keeps a few well-parted bags from giving certainty.
-        return float(-weights @ np.log(np.where(known, chances, 1 - chances)) + 0.02 * parameters @ parameters)
+        slope, intercept, odds = parameters
+        chances = np.clip(expit(odds - sampling) * expit(slope * standard + intercept), 1e-12, 1)
+        # These priors keep a few well-parted bags from giving certainty.
+        penalty = 0.02 * (slope**2 + intercept**2) + (odds - logit(USUAL_KNOWN_SHARE)) ** 2 / 2
+        return float(penalty - weights @ np.log(np.where(known, chances, 1 - chances)))
 
-    slope, intercept = optimize.minimize(loss, [2.0, 0.0], bounds=[(0.01, None), (None, None)]).x
+    bounds = [(0.01, None), (None, None), (logit(LEAST_KNOWN_SHARE), logit(0.99))]
+    slope, intercept, odds = optimize.minimize(loss, [2.0, 0.0, logit(USUAL_KNOWN_SHARE)], bounds=bounds).x.tolist()
     accepted = expit(slope * standard + intercept) >= ACCEPTED
     right = float((accepted & known).sum())
-    precision = right / max(float(weights @ accepted), 1.0)
-    return Calibration(slope / spread, intercept - slope * centre / spread, share, precision, right / known.sum())
-
-
-def _known_share(margins: Floats, known: Flags, weights: Floats) -> float:
-    """The share known among the top bags, at the depth where that is surest to be high."""
-    hits = known[np.argsort(-margins, kind="stable")].cumsum()
-    depths = np.arange(1, len(hits) + 1)
-    shares = (hits + 1) / (depths + 2)
-    depth = np.argmax(shares - 3 * np.sqrt(shares * (1 - shares) / depths) - 1 / depths)
-    share = max(float(shares[depth]), LEAST_KNOWN_SHARE)
-    return share / (share + (1 - share) * float(weights.max()))
+    return Calibration(
+        slope=slope / spread,
+        intercept=intercept - slope * centre / spread,
+        known_share=float(expit(odds - sampling)),
+        known_precision=right / max(float(weights @ accepted), 1.0),
+        recall=right / int(known.sum()),
+    )

@@ -33,7 +33,7 @@ def fit_model(
     )
 
     weights, margins = _cross_fit(bags, method)
-    best, possible = bags.best(margins), bags.best(bags.allowed)
+    best, possible = bags.best(margins), bags.possible
     calibration = np.zeros((2, len(schema)), np.float32)
     for column, name in enumerate(schema.names):
         own, known = possible[:, column], bags.labels[:, column]
@@ -65,13 +65,14 @@ def _cross_fit(bags: Bags, method: Method) -> tuple[Weights, Floats]:
         fits.append(weights := fit(bags.subset(folds != fold)))
         held = bags.subset(folds == fold)
         margins[np.repeat(folds == fold, bags.sizes)] = weights.margins(held.features, held.vectors, held.allowed)
-    features, vectors, bias = (sum(getattr(w, part) for w in fits) / FOLDS for part in ("features", "vectors", "bias"))
-    return Weights(features.astype(np.float32), vectors, bias, fits[0].exclusive), margins
+    features = sum((w.features for w in fits[1:]), fits[0].features) / np.float32(FOLDS)
+    vectors, bias = np.mean([w.vectors for w in fits], axis=0), np.mean([w.bias for w in fits], axis=0)
+    return Weights(features, vectors, bias, fits[0].exclusive), margins
 
 
 def _folds(bags: Bags) -> np.ndarray:
     """Deal subjects out in turn, those with known facts first. With too few such subjects, deal out bags."""
-    positive = bags.labels.any(axis=1)
+    positive = bags.positive
     groups = bags.groups if len(set(bags.groups[positive])) >= FOLDS else np.arange(len(positive))
     subjects, of_bag = np.unique(groups, return_inverse=True)
     order = np.argsort(~np.isin(subjects, groups[positive]), kind="stable")

@@ -83,16 +83,16 @@ def learn_from(
     examples = collect(corpus, aligner, method, known_subjects)
     progress("Learning", 0, None)
     model, relations = fit_model(examples, schema, method, known.counts) if examples else (None, [])
+    passed_over = list(_passed_over(known, aligner))
     if examples is None or model is None:
         raise FactwellError(
             f"only {len(examples.aligned) if examples else 0} of {known.counts.total():,} known facts found a sentence,"
             f" and a relation needs at least {FEWEST_FACTS}. Give documents that name both ends of the facts, and check"
             " that subjects and objects are in the schema's order and of its types."
+            + "".join(f"\n  {cause}" for cause in passed_over)
         )
-    warnings = [message for message in map(warning, relations) if message]
-    if known.unmapped:
-        warnings.append(f"{known.unmapped.total():,} statements are of no relation in the schema{_unmapped(known)}")
-    negatives = int((~examples.bags.labels.any(axis=1)).sum())
+    warnings = [*filter(None, map(warning, relations)), *passed_over]
+    negatives = int((~examples.bags.positive).sum())
     report = Report(method, len(corpus), negatives, tuple(relations), tuple(warnings))
     reader = shipped_reader().network.digest if method == "reader" else None
     return Learnt(replace(model, reader=reader, report=asdict(report)), report)
@@ -108,6 +108,17 @@ def _documents(inputs: Iterable[Input], options: Options, problems: list[Problem
                     yield item
 
 
+def _passed_over(known: KnownFacts, aligner: Aligner) -> Iterator[str]:
+    if known.unmapped:
+        yield f"statements of no relation in the schema: {known.unmapped.total():,}{_unmapped(known)}"
+    if aligner.unreadable:
+        first = aligner.unreadable[0]
+        yield (
+            f"known facts whose value is ambiguous or of the wrong type: {len(aligner.unreadable):,}, such as"
+            f" {first.object.names[0][:60]!r} for {first.relation}; write dates as 1968-03-02, and numbers in digits"
+        )
+
+
 def _unmapped(known: KnownFacts) -> str:
     commonest = [repr((local_name(name) or name)[:60]) for name, _ in known.unmapped.most_common(5)]
-    return f" (they have {', '.join(commonest)}{', …' if len(known.unmapped) > 5 else ''})" if commonest else ""
+    return f" (found {', '.join(commonest)}{', …' if len(known.unmapped) > 5 else ''})" if commonest else ""

@@ -27,10 +27,10 @@ def fit(bags: Bags, epochs: int = EPOCHS) -> Weights:
     # The average over all steps, without touching every weight at each: an update counts for the steps after it.
     lateness = np.zeros_like(weights)
     rows = list(pairwise([0, *bags.sizes.cumsum().tolist()]))
-    is_positive = bags.labels.any(axis=1)
+    is_positive = bags.positive
     positives, negatives = (
         np.flatnonzero(is_positive),
-        np.flatnonzero(~is_positive & bags.best(bags.allowed).any(axis=1)),
+        np.flatnonzero(~is_positive & bags.possible.any(axis=1)),
     )
     drawn = min(len(negatives), NEGATIVES_A_POSITIVE * len(positives))
     steps = [random.permutation([*positives, *random.choice(negatives, drawn, replace=False)]) for _ in range(epochs)]

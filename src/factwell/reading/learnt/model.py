@@ -51,7 +51,7 @@ class Weights:
         scores = np.where(allowed, scores, _NO_MARGIN)
         if not self.exclusive:
             return scores
-        second, best = np.sort(np.hstack([scores, np.zeros((len(scores), 1))]), axis=1)[:, -2:].T[:, :, None]
+        second, best = np.sort(np.hstack([scores, np.zeros_like(scores[:, :1])]), axis=1)[:, -2:].T[:, :, None]
         return scores - np.where(scores == best, second, best)
 
 

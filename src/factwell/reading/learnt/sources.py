@@ -97,6 +97,6 @@ def _likely(
         batch = pairs[part := slice(start, start + _PAIRS_A_BATCH)]
         sentences = describer.sentences(batch)
         features = (describer.features(sentences[pair.sentence], pair) for pair in batch)
-        scores = model.probabilities(features, vectors and vectors.take(part), [pair.kinds for pair in batch])
+        scores = model.probabilities(features, vectors.take(part) if vectors else None, [pair.kinds for pair in batch])
         for row, column in np.argwhere(scores >= LEAST_CLAIM_SCORE).tolist():
             yield batch[row], relations[column], round(float(scores[row, column]), 4)
