@@ -1,5 +1,6 @@
 """Models as data: named arrays and a JSON header in one `.npz` file, with no pickle."""
 
+import io
 import json
 import zipfile
 import zlib
@@ -18,22 +19,30 @@ MAX_UNPACKED_BYTES = 512 * 2**20
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError, AttributeError, RuntimeError)
 
 
+def pack_model(kind: str, version: int, header: Mapping[str, Any], arrays: Mapping[str, Any]) -> bytes:
+    text, content = json.dumps({"kind": kind, "version": version, **header}), io.BytesIO()
+    np.savez_compressed(content, header=np.frombuffer(text.encode(), np.uint8), **arrays)
+    return content.getvalue()
+
+
 def save_model(path: str | Path, kind: str, version: int, header: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
-    text = json.dumps({"kind": kind, "version": version, **header})
     with writing(path) as stream:
-        np.savez_compressed(stream, header=np.frombuffer(text.encode(), np.uint8), **arrays)
+        stream.write(pack_model(kind, version, header, arrays))
 
 
 @contextmanager
 def loading_model(
-    path: str | Path, kind: str, version: int
+    path: str | Path, kind: str, version: int, data: bytes | None = None
 ) -> Iterator[tuple[dict[str, Any], dict[str, NDArray[Any]]]]:
-    """The header and arrays. Build the model inside the block, where a missing or misshapen part is a ModelError."""
+    """The header and arrays. Build the model inside the block, where a missing or misshapen part is a ModelError.
+
+    Given `data`, the path only names the model in messages.
+    """
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(path if data is None else io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ModelError(f"{path} unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB, the limit for a model.")
-        with np.load(path, allow_pickle=False) as saved:
+        with np.load(path if data is None else io.BytesIO(data), allow_pickle=False) as saved:
             arrays = dict(saved)
         header = json.loads(arrays.pop("header").tobytes())
         if header["kind"] != kind:

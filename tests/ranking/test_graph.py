@@ -137,3 +137,9 @@ def test_faults_in_a_table_are_reported(tmp_path, body):
         assert "with an empty" in evidence.notes[0]
     with pytest.raises(InputError, match=f"line {len(body.splitlines()) + 1}: expected 3 cells"):
         RankingEvidence("profession", [write(tmp_path, "short.tsv", f"{body}Ada\tborn in\n")])
+
+
+def test_similar_names_are_distinct_nodes():
+    names = [f"Person {first} of {second} x" for first in range(10) for second in range(2000)]
+    with RankingEvidence("profession") as evidence:
+        assert len(set(evidence.graph.nodes(names).tolist())) == len(names)

@@ -161,7 +161,7 @@ class Graph:
     def links(self, people: Nodes) -> Links:
         self._ask(people)
         found = self.db.execute("""
-            SELECT place, md5_number_lower(p) AS predicate, neighbour FROM (
+            SELECT place, digest(p) AS predicate, neighbour FROM (
                 SELECT place, p, o AS neighbour FROM edges JOIN wanted ON s = person WHERE o_name IS NULL UNION
                 SELECT place, p, s FROM edges JOIN wanted ON o = person WHERE o_name IS NULL
             ) ORDER BY ALL""").fetchnumpy()

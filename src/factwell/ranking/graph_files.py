@@ -27,7 +27,9 @@ SETUP = r"""
         CASE WHEN regexp_matches(name, '^ | $|  |[^ -~]')
         THEN trim(regexp_replace(nfc_normalize(name), '[\s\pZ]+', ' ', 'g')) ELSE name END;
     CREATE MACRO name_key(name) AS tidy(replace(replace(lower(name), '_', ' '), '"', ''));
-    CREATE MACRO node(name) AS md5_number_lower(name_key(name));
+    -- One pass of this quick hash may mix similar names too little, so there is a second, out of step with it.
+    CREATE MACRO digest(text) AS hash(text, '###' || text);
+    CREATE MACRO node(name) AS digest(name_key(name));
     CREATE TABLE edges (source USMALLINT, s UBIGINT, p VARCHAR, o UBIGINT, s_name VARCHAR, o_name VARCHAR);
     CREATE TABLE aliases (alias UBIGINT, node UBIGINT, priority UTINYINT, degree BIGINT);
 """
