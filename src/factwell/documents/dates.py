@@ -13,7 +13,7 @@ _DAY_NAME_YEAR = re.compile(r"(\d\d?[- ][A-Za-z]{3,9}[- ])(\d\d)")
 _SPREADSHEET_DAYS = re.compile(r"[2-6]\d{4}(?:[.,]\d+)?")
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
 _NO_DATE = {"", "-", "n/a", "na", "#n/a", "nan", "nat", "none", "null", "unknown", "undated", "n.d."}
-_LABEL = re.compile(r"(?i)(?:dated?|published|posted|issued|sent)(?: on)?\s*:?\s+")
+_LABEL = re.compile(r"(?i)(?:dated?|published|posted|issued|sent)(?: on)?(?: ?[:,] *| +)")
 _DATELINE_LINES = 8
 
 

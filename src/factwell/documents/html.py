@@ -1,7 +1,9 @@
 """Web pages: the main text, with the title and date that the page states."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from lxml import etree
@@ -9,7 +11,7 @@ from lxml import etree
 from factwell.decoding import decode_declared, read_bytes
 from factwell.documents.contract import MAX_MARKUP_BYTES, Content, Options
 from factwell.documents.markup import Element, html_paragraphs, parse_html, text_of
-from factwell.documents.prose import compose, dated, one_line
+from factwell.documents.prose import compose, dated, one_line, unless_binary
 from factwell.errors import InputError
 
 _CHARSET = re.compile(rb"""<(?:meta|\?xml)[^>]{0,200}?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
@@ -33,7 +35,8 @@ _WEIGHED_ELEMENTS = 20_000
 def read(path: Path, options: Options) -> Iterator[Content | InputError]:
     data = read_bytes(path, MAX_MARKUP_BYTES)
     declared = _CHARSET.search(data[:4096])
-    root = parse_html(path, decode_declared(data, declared[1].decode() if declared else None))
+    source = decode_declared(data, declared[1].decode() if declared else None)
+    root = parse_html(path, unless_binary(path, source))
     metadata = {
         (meta.get("property") or meta.get("name") or meta.get("itemprop") or "").lower(): meta.get("content", "")
         for meta in root.iter("meta")
@@ -80,28 +83,34 @@ def _article_time(root: Element) -> str | None:
 
 def _strip_furniture(root: Element) -> None:
     """Remove what the page itself marks as menus, banners and the like."""
-    holds_content = {above for element in root.iter("main", "h1") for above in element.iterancestors()}
-    walk = etree.iterwalk(root, events=("start",))
-    furniture = []
-    for _, element in walk:
-        names = [*element.get("class", "").split(), element.get("id", "")]
-        marked = element.tag in _FURNITURE_TAGS or element.get("role") in _FURNITURE_ROLES
-        marked = marked or any(_FURNITURE_NAME.fullmatch(name) for name in names)
-        if marked and element.tag not in ("html", "body") and element not in holds_content:
-            furniture.append(element)
-            walk.skip_subtree()
-    for element in furniture:
+    holds_content = {above for element in islice(root.iter("main", "h1"), 20) for above in element.iterancestors()}
+    for element in _outermost(root, lambda element: _is_furniture(element) and element not in holds_content):
         element.clear(keep_tail=True)
+
+
+def _is_furniture(element: Element) -> bool:
+    names = [*element.get("class", "").split(), element.get("id", "")]
+    marked = element.tag in _FURNITURE_TAGS or element.get("role") in _FURNITURE_ROLES
+    return element.tag not in ("html", "body") and (marked or any(map(_FURNITURE_NAME.fullmatch, names)))
+
+
+def _outermost(root: Element, wanted: Callable[[Element], bool]) -> list[Element]:
+    walk, found = etree.iterwalk(root, events=("start",)), []
+    for _, element in walk:
+        if wanted(element):
+            found.append(element)
+            walk.skip_subtree()
+    return found
 
 
 def _main_text(root: Element) -> list[str]:
     everything = html_paragraphs(root)
     size = _size(everything)
-    for query in ("//main | //*[@role='main']", "//article[not(ancestor::article)]"):
-        regions = root.xpath(query)
+    for region in ("main", "article"):
+        regions = _outermost(root, partial(_is_region, region))
         if len(regions) == 1 and _size(marked := html_paragraphs(regions[0])) * 3 > size:
             return marked
-    if size in _WEIGHED_CHARACTERS and root.xpath("count(//*)") < _WEIGHED_ELEMENTS and _has_many_links(root, size):
+    if size in _WEIGHED_CHARACTERS and sum(1 for _ in root.iter()) < _WEIGHED_ELEMENTS and _has_many_links(root, size):
         import trafilatura
 
         found = trafilatura.extract(
@@ -115,9 +124,13 @@ def _main_text(root: Element) -> list[str]:
     return everything
 
 
+def _is_region(name: str, element: Element) -> bool:
+    return name in (element.tag, element.get("role"))
+
+
 def _has_many_links(root: Element, size: int) -> bool:
     """Without them there are no menus to find, and all that extraction could do is lose text."""
-    return sum(len(text.strip()) for text in root.xpath("//a[@href]//text()")) * 50 > size
+    return sum(len(text_of(link)) for link in _outermost(root, lambda each: "href" in each.attrib)) * 50 > size
 
 
 def _size(paragraphs: list[str]) -> int:

@@ -30,11 +30,12 @@ class Hyphens:
         if last is None or first is None:
             return line + space
         left, right = last[1], first[0]
-        if last[2] == "\u00ad" or self._is_one_word(left, right):
+        in_compound = line[: -len(last[0])].endswith("-") or following[first.end() :].startswith("-")
+        if last[2] == "\u00ad" or self._is_one_word(left, right, in_compound):
             return line[:-1]
         return line + space if right in ("and", "or") else line  # "pre- and post-war"
 
-    def _is_one_word(self, left: str, right: str) -> bool:
+    def _is_one_word(self, left: str, right: str, in_compound: bool) -> bool:
         if not (left + right).isalpha() or min(len(left), len(right)) < 2:
             return False
         head, tail = left.lower(), right.lower()
@@ -46,6 +47,8 @@ class Hyphens:
         words = english_words()
         if head + tail in words:
             return True
+        if in_compound and head in words and tail in words:  # state-of-the-art
+            return False
         if right in ("and", "or") or left.isupper() != right.isupper():
             return False
         if len(tail) < 3 or tail not in words:

@@ -24,6 +24,8 @@ def english_words() -> Container[str]:
 
 
 def is_foreign(text: str) -> bool:
+    if len(_FUNCTION_WORDS.findall(text[:300].lower())) >= 3:  # Whatever follows, the opening is worth reading.
+        return False
     if len(text) > 3 * _SAMPLE:  # A cover, a quotation or an abstract may be in another language.
         text = " ".join(text[at : at + _SAMPLE] for at in (0, (len(text) - _SAMPLE) // 2, len(text) - _SAMPLE))
     if len(_FUNCTION_WORDS.findall(text.lower())) * 150 >= len(text):

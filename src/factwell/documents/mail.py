@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import io
 import mimetypes
 import re
 import tempfile
@@ -11,6 +12,7 @@ from dataclasses import replace
 from email.message import EmailMessage
 from email.utils import parsedate_to_datetime
 from pathlib import Path
+from typing import Any
 
 from factwell.decoding import decode, decode_declared, open_bytes, read_bytes
 from factwell.documents.contract import Content, Options
@@ -18,17 +20,25 @@ from factwell.documents.dates import DateError, parse_date
 from factwell.documents.formats import format_of
 from factwell.documents.loading import contents
 from factwell.documents.markup import html_paragraphs, parse_html
-from factwell.documents.prose import compose, one_line, paragraphs_of, unix_lines
+from factwell.documents.prose import compose, one_line, paragraphs_of, plain_lines
 from factwell.errors import InputError
 
 MAX_MESSAGE_BYTES = 128 * 2**20
 MAX_NESTING = 8
 MAX_PARTS = 1000
+MAX_HEADER_CHARACTERS = 4000
 
 _ENVELOPE = re.compile(rb"From \S+ .{0,40}\d\d?:\d\d.{0,30}\s*\Z")
 _QUOTE_MARKS = re.compile(r"(?:> ?)*")
 _SIGNATURES = {"application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature"}
 _ENCRYPTED = {"multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
+
+
+class _ShortHeaders(email.policy.EmailPolicy):
+    """The header parser takes quadratic time, and no header that we use is long."""
+
+    def header_fetch_parse(self, name: str, value: str) -> Any:
+        return super().header_fetch_parse(name, value[:MAX_HEADER_CHARACTERS])
 
 
 def read(path: Path, options: Options, depth: int = 0) -> Iterator[Content | InputError]:
@@ -43,6 +53,8 @@ def read(path: Path, options: Options, depth: int = 0) -> Iterator[Content | Inp
                 yield InputError(path, item.cause, line) if isinstance(item, InputError) else replace(item, line=line)
         except InputError as error:
             yield InputError(path, error.cause, line)
+        except RecursionError:
+            yield InputError(path, "the message's parts are nested too deeply", line)
         except Exception as error:  # A malformed header can raise almost anything, and costs only its message.
             yield InputError(path, f"the message can't be read ({type(error).__name__}: {str(error)[:200]})", line)
 
@@ -51,7 +63,8 @@ def _split_mailbox(path: Path) -> Iterator[tuple[int | None, bytes]]:
     """Streamed, unlike the standard library's mbox, which can't read a compressed file or give a line."""
     start, message = 1, bytearray()
     with open_bytes(path) as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(MAX_MESSAGE_BYTES), b""), 1):
+        lines = io.TextIOWrapper(stream, "latin-1", newline="")  # Knows every line end, and keeps every byte.
+        for number, line in enumerate(iter(lambda: lines.readline(MAX_MESSAGE_BYTES).encode("latin-1"), b""), 1):
             if number > 1 and _ENVELOPE.match(line):
                 yield start, bytes(message)
                 start, message = number, bytearray()
@@ -63,7 +76,8 @@ def _split_mailbox(path: Path) -> Iterator[tuple[int | None, bytes]]:
 def _parse(data: bytes) -> EmailMessage:
     if data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):  # Saved again by an editor.
         data = decode(data).encode()
-    return email.message_from_bytes(data.lstrip(), policy=email.policy.default)
+    policy: Any = _ShortHeaders()
+    return email.message_from_bytes(data.lstrip(), policy=policy)
 
 
 def _read_message(
@@ -148,7 +162,7 @@ def _body_paragraphs(path: Path, part: EmailMessage) -> list[str]:
     if part.get_content_type() == "text/html":
         return html_paragraphs(parse_html(path, text))
     lines, level = [], 0
-    for line in unix_lines(text).split("\n"):
+    for line in plain_lines(text).split("\n"):
         bare = _QUOTE_MARKS.sub("", line, count=1)
         if level != (level := line.count(">", 0, len(line) - len(bare))):
             lines.append("")

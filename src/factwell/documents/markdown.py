@@ -11,41 +11,32 @@ from markdown_it import MarkdownIt
 from factwell.documents.contract import Content, Options
 from factwell.documents.hyphens import Hyphens
 from factwell.documents.markup import html_paragraphs, parse_html, text_of
-from factwell.documents.prose import compose, dated, unix_lines
-from factwell.documents.text import read_prose
+from factwell.documents.prose import compose, dated, read_prose
 from factwell.errors import InputError
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.{0,20000}?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _FIELD = re.compile(r"^([\w-]+)[ \t]*[:=][ \t]+(.*)", re.MULTILINE)
 _NOTE_MARK = re.compile(r"\[\^[\w-]{1,40}\]:?")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]{1,200}\|)?([^\[\]|\n]{1,200})\]\]")
-_MAX_NESTING = 100
-_TOO_DEEP = re.compile(rf"^(?:[ \t]*+(?:>|[-*+] |\d{{1,9}}[.)] )){{{_MAX_NESTING // 2 - 5}}}", re.MULTILINE)
+_MAX_NESTING = 40
+_TOO_DEEP = re.compile(rf"^(?:[ \t]*+(?:>|[-*+] |\d{{1,9}}[.)] )){{{_MAX_NESTING + 1}}}", re.MULTILINE)
 
 
 def read(path: Path, options: Options) -> Iterator[Content | InputError]:
-    fields, source = _split_front_matter(unix_lines(read_prose(path)))
+    fields, source = _split_front_matter(read_prose(path))
     if _TOO_DEEP.search(source):
-        raise InputError(path, f"its lists or quotations are nested past the limit of {_MAX_NESTING // 2 - 5}")
+        raise InputError(path, f"its lists or quotations are nested past the limit of {_MAX_NESTING}")
     source = _WIKI_LINK.sub(r"\1", _NOTE_MARK.sub("", source))
-    renderer = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(["table", "strikethrough"])
+    # The parser drops what lies deeper than its own limit, and counts a list as two levels.
+    renderer = MarkdownIt("commonmark", {"maxNesting": 2 * _MAX_NESTING + 10}).enable(["table", "strikethrough"])
     tokens = [token for token in renderer.parse(source) if token.type != "fence"]
-    root = parse_html(path, renderer.renderer.render(tokens, renderer.options, {}))
-    hyphens = Hyphens(source)
-    for element in root.iter():
-        element.text, element.tail = (_rejoin(text, hyphens) for text in (element.text, element.tail))
+    root = parse_html(path, Hyphens(source).rejoin(renderer.renderer.render(tokens, renderer.options, {})))
     paragraphs = html_paragraphs(root)
     heading = root.find(".//h1")
     title = fields.get("title") or (text_of(heading) if heading is not None else None)
     if not fields.get("title") and title not in paragraphs[:5]:  # A later heading names a section, not the whole.
         title = None
     yield from dated(path, compose(paragraphs, title), options, fields.get("date"))
-
-
-def _rejoin(text: str | None, hyphens: Hyphens) -> str | None:
-    if not text or not text.strip() or "\n" not in text:
-        return text
-    return text[: len(text) - len(text.lstrip())] + hyphens.rejoin(text.strip()) + text[len(text.rstrip()) :]
 
 
 def _split_front_matter(source: str) -> tuple[dict[str, str], str]:

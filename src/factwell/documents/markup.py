@@ -1,14 +1,16 @@
 """HTML to paragraphs, for web pages, e-mail and the HTML that Markdown becomes."""
 
 import re
+from itertools import islice
 from pathlib import Path
+from typing import TypeAlias
 
 from lxml import etree
 
 from factwell.documents.prose import one_line, row_paragraphs
 from factwell.errors import InputError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _UNSEEN = {
     *("script", "style", "template", "title", "svg", "math", "canvas", "iframe", "object"),
@@ -86,7 +88,7 @@ def _is_inline(tag: str) -> bool:
 
 def _is_unseen(element: Element) -> bool:
     if element.tag == "sup":  # A note's mark would otherwise become part of the name before it.
-        mark = "".join(element.itertext()).strip()
+        mark = "".join(islice(element.itertext(), 8)).strip()
         return _NOTE_MARK.fullmatch(mark) is not None or (mark.isdigit() and element.find(".//a") is not None)
     if element.tag in ("html", "body"):  # Some pages hide themselves until their scripts have run.
         return False

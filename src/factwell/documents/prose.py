@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from factwell.documents.contract import Content, Options
+from factwell.decoding import read_text
+from factwell.documents.contract import MAX_MARKUP_BYTES, Content, Options
 from factwell.documents.dates import DateError, dateline, parse_date
 from factwell.documents.hyphens import Hyphens
 from factwell.errors import InputError
@@ -14,7 +15,9 @@ from factwell.errors import InputError
 _LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028]")
 _PARAGRAPH_END = re.compile(r"\n\s*\n|\u2029")
 _SPACES = re.compile(r"[^\S\n]+")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _INVISIBLE = re.compile("[\x01-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff\ufffe]")
+_CONTROL = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SENTENCE_END = re.compile(r"""[.!?…]["'”’)\]]*\Z""")
 
@@ -36,13 +39,25 @@ def ends_sentence(text: str) -> bool:
     return _SENTENCE_END.search(text[-8:]) is not None
 
 
-def unix_lines(text: str) -> str:
-    return _LINE_END.sub("\n", text)
+def plain_lines(text: str) -> str:
+    """One kind of line end and of space, and no terminal colours."""
+    return _LINE_END.sub("\n", _COLOUR_CODE.sub("", text)).replace("\0", " ").replace("\u00a0", " ")
+
+
+def unless_binary(path: Path, text: str) -> str:
+    sample = text[:8192]
+    if len(_CONTROL.findall(sample)) > max(4, len(sample) // 25):
+        raise InputError(path, "it holds binary data, not text")
+    return text
+
+
+def read_prose(path: Path) -> str:
+    return plain_lines(unless_binary(path, read_text(path, MAX_MARKUP_BYTES)))
 
 
 def paragraphs_of(text: str) -> list[str]:
     """Plain text cut at its blank lines, with words that were broken across lines made whole."""
-    text = unix_lines(text)
+    text = plain_lines(text)
     hyphens = Hyphens(text)
     return [paragraph for block in _PARAGRAPH_END.split(text) if (paragraph := clean(hyphens.rejoin(block)))]
 

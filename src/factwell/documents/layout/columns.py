@@ -41,7 +41,10 @@ def _cut_at(boxes: list[Box], gutter: float, em: float) -> tuple[int, list[list[
     tops: list[float] = []
     crossed: list[bool] = []
     for row in rows_of(boxes):
-        crosses = any(box.left < gutter < box.right for box in row)
+        # A line that overflows its column has the next column's line beside it.
+        crosses = any(box.left < gutter < box.right for box in row) and not any(
+            0 <= box.left - gutter < em for box in row
+        )
         if not crossed or crosses != crossed[-1]:
             tops.append(min(box.baseline for box in row))
             crossed.append(crosses)
@@ -52,15 +55,35 @@ def _cut_at(boxes: list[Box], gutter: float, em: float) -> tuple[int, list[list[
     parted = 0
     pieces: list[list[Box]] = [[]]
     for band, crosses in zip(bands, crossed, strict=True):
-        above, band = ([], band) if crosses else _split_off_above(band, gutter, em)
-        left, right = [box for box in band if box.left < gutter], [box for box in band if box.left >= gutter]
+        above, band = (band, []) if crosses else _split_off_above(band, gutter, em)
         pieces[-1] += above
-        if not crosses and _are_columns(band, left, right, gutter, em):
-            pieces += [left, right, []]
-            parted += len(band)
-        else:
-            pieces[-1] += band
+        for section in _sections(band, gutter):
+            left, right = [box for box in section if box.left < gutter], [box for box in section if box.left >= gutter]
+            if _are_columns(left, right, _drawn_by_column(section, gutter), em):
+                pieces += [left, right, []]
+                parted += len(section)
+            else:
+                pieces[-1] += section
     return parted, pieces
+
+
+def _drawn_by_column(band: list[Box], gutter: float) -> bool:
+    on_left = [box.left < gutter for box in band]
+    switches = sum(side != next_side for side, next_side in pairwise(on_left))
+    return switches <= max(1, min(sum(on_left), len(band) - sum(on_left)) // 2)
+
+
+def _sections(band: list[Box], gutter: float) -> list[list[Box]]:
+    """Columns start afresh under a heading too short to cross the gutter. Only the order of drawing shows it."""
+    if not band or not _drawn_by_column(band, gutter):
+        return [band]
+    sections, bottom = [band[:1]], band[0].baseline
+    for last, box in pairwise(band):
+        if box.left < gutter <= last.left and box.baseline > bottom + box.size:
+            sections.append([])
+        sections[-1].append(box)
+        bottom = max(bottom, box.baseline)
+    return sections
 
 
 def _split_off_above(band: list[Box], gutter: float, em: float) -> tuple[list[Box], list[Box]]:
@@ -71,13 +94,14 @@ def _split_off_above(band: list[Box], gutter: float, em: float) -> tuple[list[Bo
     return [], band
 
 
-def _are_columns(band: list[Box], left: list[Box], right: list[Box], gutter: float, em: float) -> bool:
+def _are_columns(left: list[Box], right: list[Box], drawn_apart: bool, em: float) -> bool:
     """Prose on both sides, or on one if the sides were drawn one after the other. Otherwise it is a table."""
     if not left or not right:
         return False
     prose = [_is_prose(side, em) for side in (left, right)]
-    switches = sum((box.left < gutter) != (after.left < gutter) for box, after in pairwise(band))
-    return all(prose) or (any(prose) and switches <= max(1, min(len(left), len(right)) // 4))
+    rows = rows_of(left)
+    last_line_alone = prose[0] and len(rows) > 2 and len(right) == 1 and right[0].baseline < rows[0][0].baseline + em
+    return all(prose) or (any(prose) and drawn_apart) or last_line_alone
 
 
 def _is_prose(side: list[Box], em: float) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from factwell.documents.layout.boxes import Box, rows_of
+from factwell.documents.prose import ends_sentence
 
 _PAGE_NUMBER = re.compile(
     r"[-–—\[(|\s]*(?:(?:[Pp]age|PAGE|p\.)\s*)?(?:\d{1,3}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))(?:\s*(?:of|/)\s*\d+)?[-–—\])|\s]*"
@@ -12,6 +13,7 @@ _PAGE_NUMBER = re.compile(
 _MAX_ROWS = 3
 _NEARBY_PAGES = 4
 _APART_EMS = 1.7
+_WELL_CLEAR_EMS = 2.8
 
 
 def strip_margins(pages: list[list[Box]], body_size: float) -> list[list[Box]]:
@@ -22,6 +24,10 @@ def strip_margins(pages: list[list[Box]], body_size: float) -> list[list[Box]]:
         around = margins[max(0, number - _NEARBY_PAGES) : number] + margins[number + 1 : number + 1 + _NEARBY_PAGES]
         nearby = [row for rows in around for row in rows]
         dropped = {id(box) for row in margins[number] if _is_furniture(row, nearby, number + 1) for box in row}
+        # An overfull page leaves no gap above its number.
+        last = max(page, key=lambda box: box.baseline, default=None)
+        if last and last.text == str(number + 1) and any(abs(row[0].baseline - last.baseline) < 1 for row in nearby):
+            dropped.add(id(last))
         stripped.append([box for box in page if id(box) not in dropped])
     return stripped
 
@@ -33,9 +39,12 @@ def _margins(page: list[Box], body_size: float) -> Iterator[list[Box]]:
         apart = [depth for depth, gap in enumerate(gaps[:_MAX_ROWS], 1) if gap > _APART_EMS * body_size]
         # Beyond the first gap lies the body, unless only the page's number was outside it.
         depth = apart[1] if len(apart) > 1 and _PAGE_NUMBER.fullmatch(_text(inward[0])) else apart[0] if apart else 0
-        for row in inward[: depth or len(rows) == 1]:
-            if row[0].size < 1.3 * body_size:
-                yield row
+        outer = inward[: depth or len(rows) == 1]
+        # A paragraph may recur too, as in form letters, so a sentence in the body's type must stand well clear.
+        clear = depth and gaps[depth - 1] > _WELL_CLEAR_EMS * body_size
+        if not clear and any(row[0].size > 0.95 * body_size and ends_sentence(_text(row)) for row in outer):
+            outer = [row for row in outer if _PAGE_NUMBER.fullmatch(_text(row))]
+        yield from (row for row in outer if row[0].size < 1.3 * body_size)
 
 
 def _text(row: list[Box]) -> str:

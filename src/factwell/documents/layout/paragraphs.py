@@ -14,6 +14,7 @@ _BULLET = re.compile(r"[•◦▪■●‣·\uf0a7\uf0b7]\s*")
 _ITEM = re.compile(r"(?:[-–*]|\(?\d{1,2}[.)]|\(?[a-z]\)|\[\d+\])\s")
 _UNFINISHED = re.compile(r"(?:[,\u00ad]|\w-|\b(?:a|an|and|as|at|by|for|from|in|of|on|or|the|to|with))\Z")
 _NEIGHBOURS = 3
+_HEADING_POINTS = 13
 _MAX_INTERRUPTIONS = 8
 
 
@@ -22,9 +23,13 @@ class _Line:
     box: Box
     page: int
     column: int
+    width: float
+    """That of its column."""
     room: float
     """The unused width at its end."""
     indent: float
+    justified: bool
+    """Its neighbours end level with each other, so a line that falls short of them was ended on purpose."""
 
 
 def join_lines(pages: list[list[list[Box]]], body_size: float) -> Content:
@@ -61,8 +66,19 @@ def _measure(column: list[Box], page: int, number: int) -> list[_Line]:
     for index, box in enumerate(column):
         near = column[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS + 1]
         room, indent = max(each.right for each in near) - box.right, box.left - min(each.left for each in near)
+        justified = sum(abs(each.right - box.right - room) < 0.05 * box.size for each in near) > _NEIGHBOURS
         if clean(_BULLET.sub("", box.text)):
-            lines.append(_Line(replace(box, text=box.text.strip()), page, number, room, indent))
+            lines.append(
+                _Line(
+                    replace(box, text=box.text.strip()),
+                    page,
+                    number,
+                    indent + box.width + room,
+                    room,
+                    indent,
+                    justified,
+                )
+            )
     return lines
 
 
@@ -107,14 +123,16 @@ def _runs_on(line: _Line, after: _Line) -> bool:
         return False
     if following[0].islower() and not finished:
         return True
+    if line.justified and line.room > em and em < _HEADING_POINTS:
+        return False
     next_word = after.box.width * (len(following.split()[0]) + 1) / len(following)
     had_room = line.room > next_word + em
     if finished:
         return not had_room and after.indent < (line.indent if line.column == after.column else 0) + 0.7 * em
     centred = line.indent > em and abs(line.box.left + line.box.right - after.box.left - after.box.right) < 2 * em
-    if had_room and line.room > 0.35 * line.box.width and not (centred and em > 13):
+    if had_room and line.room > 0.35 * line.box.width and not (centred and em > _HEADING_POINTS):
         return False
-    return line.box.width > 10 * em  # In a column of short lines, such as an address, even the longest has ended.
+    return line.width > 10 * em  # In a column of short lines, such as an address, even the longest has ended.
 
 
 def _carry_over(paragraphs: list[list[_Line]]) -> list[list[_Line]]:
@@ -144,9 +162,11 @@ def _continues(paragraph: list[_Line], after: _Line, interrupted: bool) -> bool:
     line = paragraph[-1]
     if line.column == after.column or not _same_type(line, after) or after.page > line.page + 2 or after.box.turned:
         return False
-    if ends_sentence(line.box.text) and (interrupted or len(paragraph) == 1):
+    if ends_sentence(line.box.text) and ((interrupted and not line.justified) or len(paragraph) == 1):
         return False
-    return _runs_on(line, after)
+    # A sentence that ran over the lines before and hasn't ended goes on, however ragged its last line.
+    ragged = len(paragraph) > 1 and not line.justified and not ends_sentence(line.box.text)
+    return _runs_on(replace(line, room=0) if ragged else line, after)
 
 
 def _title(paragraphs: list[list[_Line]], body_size: float) -> int | None:

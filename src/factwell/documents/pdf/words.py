@@ -47,25 +47,36 @@ def _words(path: Path, page: pdfium.PdfPage) -> list[tuple[int, Box]]:
         raise InputError(path, f"a page has more characters than the limit of {MAX_PAGE_CHARACTERS:,}")
     # One at a time, because the text of the whole page leaves out characters that the indexes count.
     text = "".join(chr(min(raw.FPDFText_GetUnicode(handle, index), 0x10FFFF)) for index in range(count))
-    x, y, matrix, rectangle = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX(), raw.FS_RECTF()
-    words = []
+    words: list[tuple[int, Box]] = []
     for piece in _PIECE.finditer(text):
-        first = piece.start()
-        raw.FPDFText_GetCharOrigin(handle, first, x, y)
-        raw.FPDFText_GetMatrix(handle, first, matrix)
-        raw.FPDFText_GetLooseCharBox(handle, piece.end() - 1, rectangle)
-        size = abs(raw.FPDFText_GetFontSize(handle, first)) * math.hypot(matrix.c, matrix.d)
-        if size < 2:  # Bitmap fonts keep their scale to themselves.
-            size = max(abs(rectangle.top - rectangle.bottom), 2)
-        # Text recognised from a scan leans a little either way.
-        angle = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 15) * 15 % 360
-        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-        left, baseline = x.value * cos + y.value * sin, x.value * sin - y.value * cos
-        right = max(rectangle.left * cos, rectangle.right * cos) + max(rectangle.top * sin, rectangle.bottom * sin)
-        spaced = " " * text[first - 1 : first].isspace() + piece[0].replace(_LINE_END_HYPHEN, "-")
-        if math.isfinite(left + right + baseline + size):
-            words.append((angle, Box(spaced, left, max(left, right), baseline, size)))
+        whole = _place(handle, text, *piece.span())
+        # PDFium sometimes puts nothing between the end of one line and the start of the next.
+        places = [whole] if whole else [_place(handle, text, at, at + 1) for at in range(*piece.span())]
+        words += filter(None, places)
     return words
+
+
+def _place(handle: object, text: str, start: int, end: int) -> tuple[int, Box] | None:
+    """The angle and upright box of some characters, or None if they are not on one line."""
+    x, y, matrix, last = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX(), raw.FS_RECTF()
+    raw.FPDFText_GetCharOrigin(handle, start, x, y)
+    raw.FPDFText_GetMatrix(handle, start, matrix)
+    raw.FPDFText_GetLooseCharBox(handle, end - 1, last)
+    size = abs(raw.FPDFText_GetFontSize(handle, start)) * math.hypot(matrix.c, matrix.d)
+    if size < 2:  # Bitmap fonts keep their scale to themselves.
+        size = max(abs(last.top - last.bottom), 2)
+    if not math.isfinite(x.value + y.value + last.left + last.right + last.top + last.bottom + size + matrix.a):
+        return None
+    # Text recognised from a scan leans a little either way.
+    angle = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 15) * 15 % 360
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    left, baseline = x.value * cos + y.value * sin, x.value * sin - y.value * cos
+    right = max(last.left * cos, last.right * cos) + max(last.top * sin, last.bottom * sin)
+    middle = ((last.left + last.right) * sin - (last.top + last.bottom) * cos) / 2
+    if end - start > 1 and (right < left or not -1.2 * size < middle - baseline < 0.5 * size):
+        return None
+    spaced = " " * text[start - 1 : start].isspace() + text[start:end].replace(_LINE_END_HYPHEN, "-")
+    return angle, Box(spaced, left, max(left, right), baseline, size)
 
 
 def _compose_accents(text: str) -> str:
