@@ -45,6 +45,8 @@ def test_contributions_add_up_and_go_to_the_features_that_matter(model):
     assert base + shares.sum(axis=1) == pytest.approx(forest.predict(table), abs=1e-6)
     weight = np.abs(shares).mean(axis=0)
     assert (weight.argmax(), weight.argmin()) == (0, 3)
+    grouped = forest.explain(table, [0, 1, 1, 0])[1]
+    assert grouped[:, 1] == pytest.approx(shares[:, 1] + shares[:, 2], abs=1e-6)
 
 
 def test_a_row_is_predicted_alike_in_any_company(model):

@@ -1,7 +1,8 @@
 """Tree ensembles as plain arrays: fitted by scikit-learn, stored without pickle, and predicted with numpy alone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -73,27 +74,24 @@ class Forest:
             output[part] = self.value.take(leaves).sum(axis=1, dtype=np.float64)
         return self._link(output + self.bias)
 
-    def explain(self, rows: ArrayLike) -> tuple[float, Floats]:
+    def explain(self, rows: ArrayLike, groups: Sequence[int] | None = None) -> tuple[float, Floats]:
         """The prediction knowing nothing, and what each feature adds to it in each row: together they are `predict`.
 
         Each split's change of value is credited to its feature. Log-odds are rescaled to the change in probability.
+        Given the number of each feature's group, the columns are groups instead, which for a few is much quicker.
         """
         table = self._table(rows)
-        shares = np.zeros(table.shape)
-        gain = np.zeros(len(self.value))
-        cause = np.zeros(len(self.value), dtype=np.intp)
-        inner = np.flatnonzero(self.children[:, 0] != np.arange(len(self.value)))
+        gain, cause = np.zeros(len(self.value)), np.zeros(len(self.value), dtype=np.intp)
+        parent = np.arange(len(self.value))
+        inner = np.flatnonzero(self.children[:, 0] != parent)
         for side in self.children[inner].T:
-            gain[side], cause[side] = self.value[side].astype(np.float64) - self.value[inner], self.feature[inner]
-        for part in self._parts(table):
-            block = shares[part].reshape(-1)
-            starts = np.arange(0, block.size, self.width)[:, None]
-            levels = self._walk(table[part])
-            above = next(levels)
-            for nodes in levels:
-                gains = gain.take(nodes) * (nodes != above)
-                block += np.bincount((starts + cause.take(nodes)).ravel(), gains.ravel(), block.size)
-                above = nodes
+            gain[side] = self.value[side].astype(np.float64) - self.value[inner]
+            cause[side], parent[side] = self.feature[inner], inner
+        if groups is None:
+            shares = self._shares_by_feature(table, gain, cause)
+        else:
+            gains = gain * (np.take(groups, cause) == np.arange(max(groups) + 1)[:, None])
+            shares = self._shares_by_group(table, gains, parent)
         start = self.bias + self.value[self.roots].sum(dtype=np.float64)
         base = float(self._link(np.asarray(start)))
         if self.logistic:
@@ -117,6 +115,26 @@ class Forest:
         except (KeyError, ValueError, TypeError, AttributeError) as error:
             raise ModelError("The model's trees are damaged: train it again.") from error
         return forest
+
+    def _shares_by_feature(self, table: NDArray[np.float32], gain: Floats, cause: NDArray[np.intp]) -> Floats:
+        shares = np.zeros(table.shape)
+        for part in self._parts(table):
+            block = shares[part].reshape(-1)
+            starts = np.arange(0, block.size, self.width)[:, None]
+            for above, nodes in pairwise(self._walk(table[part])):
+                gains = gain.take(nodes) * (nodes != above)
+                block += np.bincount((starts + cause.take(nodes)).ravel(), gains.ravel(), block.size)
+        return shares
+
+    def _shares_by_group(self, table: NDArray[np.float32], gains: Floats, parent: NDArray[np.intp]) -> Floats:
+        totals = gains
+        for _ in range(self.depth):
+            totals = gains + totals[:, parent]  # down to each node from its root, whose gain is zero
+        shares = np.empty((len(table), len(gains)))
+        for part in self._parts(table):
+            *_, leaves = self._walk(table[part])
+            shares[part] = np.column_stack([total.take(leaves).sum(axis=1) for total in totals])
+        return shares
 
     def _check(self) -> None:
         size = len(self.value)

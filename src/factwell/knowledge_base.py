@@ -21,6 +21,10 @@ from factwell.store.documents import Heading
 
 if TYPE_CHECKING:
     from factwell.documents import Options
+    from factwell.validation import Validator
+    from factwell.validation.outside.claims import Claims
+    from factwell.validation.outside.teaching import Lesson
+    from factwell.validation.outside.verdicts import Verdict
 
 PathLike = str | os.PathLike[str]
 DEFAULT_PATH = "factwell.db"
@@ -121,6 +125,24 @@ class KnowledgeBase:
             raise NotFoundError(f"There is no model {name!r} here. `factwell status` lists them.")
         self.store.models.delete(name)
         self.build()
+
+    def validate(self, claims: "Claims", *, validator: "Validator | None" = None, add: bool = False) -> list["Verdict"]:
+        """Check others' triples, or files of them, against the documents. `add` keeps the accepted ones as facts."""
+        from factwell.building.checking import check
+
+        self._derive()
+        verdicts = check(self.store, claims, validator)
+        if add:
+            self.store.adopted.put(each for verdict in verdicts for each in verdict.adoptable)
+            self._derive()
+        return verdicts
+
+    def teach(self, assessed: "Claims", *, validator: "Validator | None" = None) -> "Lesson":
+        """Fit the validator to claims about these documents that a person has marked `correct` or not."""
+        from factwell.building.checking import learn_from
+
+        self._derive()
+        return learn_from(self.store, assessed, validator)
 
     @property
     def schema(self) -> Schema:

@@ -123,3 +123,13 @@ class Reading:
     sentences: tuple[Span, ...]
     referents: tuple[Referent, ...]
     claims: tuple[Claim, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AdoptedClaim:
+    """An outside claim that validation accepted. It carries its referents, so that it outlasts a new reading."""
+
+    fingerprint: str
+    claim: Claim
+    subject: Referent
+    object: Referent | None

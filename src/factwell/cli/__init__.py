@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from factwell.cli import ask, build, evaluate, export, inspect, learn, rank, tac
+from factwell.cli import ask, build, evaluate, export, inspect, learn, rank, tac, validate
 from factwell.cli.common import say
 from factwell.errors import FactwellError
 
@@ -22,6 +22,9 @@ app.command()(evaluate.evaluate)
 app.add_typer(rank.app, name="rank")
 app.add_typer(tac.app, name="tac")
 app.command()(learn.learn)
+app.command()(validate.validate)
+app.command()(validate.teach)
+app.command()(validate.explain)
 
 
 def _show_version(wanted: bool) -> None:

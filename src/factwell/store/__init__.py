@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from factwell.store.adopted import Adopted
 from factwell.store.database import FORMAT, Database
 from factwell.store.documents import Documents
 from factwell.store.entities import Entities
@@ -18,6 +19,7 @@ class Store:
         self.documents = Documents(self.database)
         self.models = Models(self.database)
         self.readings = Readings(self.database)
+        self.adopted = Adopted(self.database)
         self.entities = Entities(self.database)
         self.facts = Facts(self.database, self.entities)
 

@@ -38,6 +38,7 @@ def write_derived(
         if not connection.execute("UPDATE state SET derived = ?1 WHERE derived <= ?1", [revision]).rowcount:
             return
         connection.execute("DELETE FROM readings WHERE fingerprint NOT IN (SELECT fingerprint FROM documents)")
+        connection.execute("DELETE FROM adopted WHERE fingerprint NOT IN (SELECT fingerprint FROM documents)")
         former, _ = _sync(connection, "referents", "fingerprint number start entity", 2, referents)
         _redirect(connection, former, referents, entities)
         renamed = {row[1] for rows in _sync(connection, "names", "key entity", 2, sorted(names)) for row in rows}

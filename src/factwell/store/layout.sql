@@ -22,6 +22,14 @@ CREATE TABLE models (
     data BLOB NOT NULL
 );
 
+-- Outside claims that validation accepted. `place` tells apart those of one document.
+CREATE TABLE adopted (
+    fingerprint TEXT NOT NULL,
+    place TEXT NOT NULL,
+    data BLOB NOT NULL,
+    PRIMARY KEY (fingerprint, place)
+);
+
 -- `revision` counts changes to what facts depend on; `derived` is the revision that the facts reflect.
 CREATE TABLE state (revision INTEGER NOT NULL, derived INTEGER NOT NULL);
 INSERT INTO state VALUES (0, 0);

@@ -7,9 +7,11 @@ from factwell.linking import Linking
 from factwell.records import Reading
 from factwell.schema import Schema
 from factwell.validation.decisions import ACCEPTANCE, Assessment, Judge, decide
+from factwell.validation.model import Validator
+from factwell.validation.outside.claims import OutsideClaim
 from factwell.validation.witnesses import gather
 
-__all__ = ["ACCEPTANCE", "Judge", "validate"]
+__all__ = ["ACCEPTANCE", "Judge", "OutsideClaim", "Validator", "validate"]
 
 
 def validate(

@@ -113,7 +113,7 @@ def _judged(fact: Fact, verdict: bool | None) -> Fact:
     return replace(fact, status="accepted" if verdict else "rejected", confidence=float(verdict), reasons=reasons)
 
 
-def _is_confirmed(fact: Fact) -> bool:
+def is_confirmed(fact: Fact) -> bool:
     return fact.accepted and any(name == _JUDGED for name, _ in fact.reasons)
 
 
@@ -126,7 +126,7 @@ def _best_first(facts: Iterable[Fact]) -> list[Fact]:
         return math.fsum(-math.log(1 - min(confidence, 0.99)) for confidence in by_wording.values())
 
     accepted = (fact for fact in facts if fact.accepted)
-    return sorted(accepted, key=lambda fact: (not _is_confirmed(fact), -support(fact), -fact.confidence, fact.id))
+    return sorted(accepted, key=lambda fact: (not is_confirmed(fact), -support(fact), -fact.confidence, fact.id))
 
 
 def _merge_redundant(rivals: Sequence[Fact], value_type: str) -> list[Fact]:
@@ -142,7 +142,7 @@ def _merge_redundant(rivals: Sequence[Fact], value_type: str) -> list[Fact]:
     kept = {fact.id: fact for fact in rivals}
     for fact in ranked:
         target = next((other for other in fullest if says_more(other, fact)), None)
-        if target and not _is_confirmed(fact):
+        if target and not is_confirmed(fact):
             kept[target.id] = replace(kept[target.id], evidence=kept[target.id].evidence + kept.pop(fact.id).evidence)
     return list(kept.values())
 
@@ -198,7 +198,7 @@ def _without_implied(facts: Sequence[Fact], schema: Schema) -> list[Fact]:
 
 def _citing(fact: Fact, evidence: tuple[Evidence, ...]) -> Fact:
     change = round(evidence[0].confidence - fact.confidence, 4)
-    if not change or _is_confirmed(fact):
+    if not change or is_confirmed(fact):
         return replace(fact, evidence=evidence)
     reasons = (*fact.reasons, ("evidence counted for a fuller fact", change))
     return replace(fact, evidence=evidence, confidence=evidence[0].confidence, reasons=reasons)

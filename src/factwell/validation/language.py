@@ -125,7 +125,9 @@ class Lexicon:
 
 
 def _usage(examples: list[tuple[Wording, bool]]) -> Usage:
-    words = _tally((word, correct) for wording, correct in examples for word in wording.words)
+    # A word must recur in different wordings, or one long list would make triggers of its names.
+    distinct = {(wording.words, correct) for wording, correct in examples}
+    words = _tally((word, correct) for wording, correct in distinct for word in wording)
     patterns = _tally((" ".join(wording.pattern), correct) for wording, correct in examples if wording.pattern)
     return Usage(
         total=(sum(correct for _, correct in examples), len(examples)),

@@ -32,7 +32,7 @@ FEATURES = (
     "doubts_elsewhere",
     "type_agreement",
 )
-_FIRM = 0.5
+FIRM = 0.5
 """A claim this strong is a vote."""
 _ROUNDS = 10
 _PRIOR_VOTES = 4
@@ -99,7 +99,7 @@ class Ballot:
         self._tallies: dict[Statement, tuple[float, int, list[float]]] = {}
         for statement, votes in self._votes.items():
             ranked = sorted(votes.values(), reverse=True)
-            self._tallies[statement] = sum(ranked), sum(vote >= _FIRM for vote in ranked), ranked[:2]
+            self._tallies[statement] = sum(ranked), sum(vote >= FIRM for vote in ranked), ranked[:2]
             self._slots[statement.subject, statement.relation] += sum(ranked)
 
     def features(self, witnesses: Iterable[Witness]) -> Iterator[tuple[float, ...]]:
@@ -112,7 +112,7 @@ class Ballot:
     def others(self, witness: Witness) -> int:
         """How many independent stories besides its own firmly state what this witness does."""
         _, firm, _ = self._tallies.get(witness.statement, (0, 0, []))
-        return firm - ((self._own_vote(witness) or 0) >= _FIRM)
+        return firm - ((self._own_vote(witness) or 0) >= FIRM)
 
     def _own_vote(self, witness: Witness) -> float | None:
         votes = self._votes.get(witness.statement)
@@ -128,7 +128,7 @@ class Ballot:
                 by_sentence[claim.sentence] = claim.score
             elif claim.source in self._trust:
                 other = max(other, claim.score)
-        for source in {claim.source for claim in witness.claims if claim.score >= _FIRM}:
+        for source in {claim.source for claim in witness.claims if claim.score >= FIRM}:
             trust += self._trust.get(source, 0)
         first, second, *_ = *sorted(by_sentence.values(), reverse=True), 0.0, 0.0
         sentences = len({claim.sentence for claim in witness.claims})
@@ -141,10 +141,10 @@ class Ballot:
         others = self.others(witness)
         doubts = len(self._votes.get(statement, ())) - (own is not None) - others
         elsewhere = [*leading, 0.0, 0.0][1 if leading and own == leading[0] else 0]
-        share = total / (self._slots.get((statement.subject, statement.relation), 0) + _FIRM)
+        share = total / (self._slots.get((statement.subject, statement.relation), 0) + FIRM)
         referents, ids = witness.reading.referents, self._linking.ids[witness.reading.document]
         ends = (end.referent for end in (witness.best.subject, witness.best.object) if end.referent is not None)
-        agree = all(referents[end].type == self._linking.entities[ids[end]].type for end in ends)
+        agree = all(referents[end].type == self._linking.entities[ids[end]].type for end in ends if end < len(ids))
         return share, document, min(others, 10), elsewhere, min(doubts, 10), agree
 
 

@@ -11,7 +11,7 @@ from factwell.records import Claim, Reading, Span
 from factwell.schema import Relation, Schema, values
 
 READER = "reader"
-"""The source name of the neural reader."""
+MULTIR = "multir"
 CHECKED = "checked:"
 """Starts the source name of an outside claim that validation accepted. Its score is the confidence then given."""
 
@@ -58,8 +58,8 @@ class Witness:
 
 
 def strength(claim: Claim) -> float:
-    """A rough common scale for sources: one that knows only words and syntax is trusted less than the reader."""
-    return claim.score if claim.source == READER or claim.source.startswith(CHECKED) else claim.score / 2
+    """A rough common scale for sources. MultiR knows only words and syntax, and yields to the reader."""
+    return claim.score / 2 if claim.source == MULTIR else claim.score
 
 
 def gather(readings: Iterable[Reading], linking: Linking, schema: Schema) -> list[Witness]:

@@ -35,7 +35,7 @@ def describe(claims: Iterable[Claim]) -> list[Claim]:
 
 
 def wording(parsed: Parse, subject: Span, filler: Span, valued: bool = False) -> Wording:
-    """Describe the link between two spans of a sentence. One may lie outside it; `valued` says the filler is a value."""
+    """Describe the link between two spans of a sentence. One may lie outside it. `valued`: the filler is a value."""
     joint = Joint.between(parsed, subject, filler)
     if joint is None:
         return Wording()
@@ -63,7 +63,10 @@ def _pattern(joint: Joint) -> tuple[str, ...]:
 
 def _words(joint: Joint) -> tuple[str, ...]:
     tokens = joint.parse.tokens
-    near = {*joint.path, *(child for index in joint.path for child in joint.children(index, _BESIDE))}
+    # The other members of a list are no part of the wording.
+    listed = {joint.head(index) for index in joint.path if joint.dep(index) == "conj" and index != joint.top}
+    path = [index for index in joint.path if index not in listed or joint.is_verb(index)]
+    near = {*path, *(child for index in path for child in joint.children(index, _BESIDE))}
     near.add(tokens[joint.top].head)
     if len(joint.gap) <= _LONGEST_GAP:
         near.update(joint.gap)

@@ -1,0 +1,70 @@
+"""The confidence of each witness: the forest's, except where a source or a relation is new to it."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from factwell.validation.decisions import Assessment
+from factwell.validation.features import Corpus
+from factwell.validation.model import Validator
+from factwell.validation.odds import log_odds, probability
+from factwell.validation.voting import FIRM, credibility
+from factwell.validation.witnesses import CHECKED, Witness
+
+UNASSERTED = 0.02
+"""The most that is given to what a document only denies or supposes."""
+_CORROBORATION = 0.5
+"""Log-odds for each doubling of the independent documents, where no forest weighs them."""
+
+
+def assess(corpus: Corpus, witnesses: Sequence[Witness], validator: Validator) -> list[Assessment]:
+    familiar = [witness for witness in witnesses if _is_familiar(witness, validator)]
+    table = corpus.table(familiar, validator.lexicon, validator.classifier.groups)
+    confidences, parts = validator.classifier.explain(table)
+    rows = zip(familiar, confidences.tolist(), *(part.round(4).tolist() for part in parts.values()), strict=True)
+    judged = {w: Assessment(w, confidence, tuple(zip(parts, shares, strict=True))) for w, confidence, *shares in rows}
+    trust = _trust_in_new_sources(corpus, validator)
+    return [_adjusted(judged.get(w) or Assessment(w, 0.0), corpus, validator, trust) for w in witnesses]
+
+
+def _is_familiar(witness: Witness, validator: Validator) -> bool:
+    known = witness.statement.relation in validator.lexicon.usages
+    return known and any(claim.source in validator.trust for claim in witness.claims)
+
+
+def _trust_in_new_sources(corpus: Corpus, validator: Validator) -> dict[str, float]:
+    """By agreement, on the relations that the shipped sources also find: elsewhere they are silent, not against."""
+    votes = [
+        (claim.source, witness)
+        for witness in corpus.witnesses
+        if witness.statement.relation in validator.lexicon.usages
+        for claim in witness.claims
+        if claim.score >= FIRM and not claim.source.startswith(CHECKED)
+    ]
+    return credibility(votes) if any(source not in validator.trust for source, _ in votes) else {}
+
+
+def _adjusted(assessment: Assessment, corpus: Corpus, validator: Validator, trust: Mapping[str, float]) -> Assessment:
+    witness = assessment.witness
+    known = witness.statement.relation in validator.lexicon.usages
+    for claim in witness.claims:
+        if claim.source.startswith(CHECKED):
+            assessment = _at_least(assessment, claim.score, "outside claim")
+        elif not known or claim.source not in validator.trust:
+            odds = log_odds(claim.score, 0.02) + (log_odds(trust.get(claim.source, 0.5)) / 2 if known else 0)
+            assessment = _at_least(assessment, float(probability(odds)), "source's own score")
+            support = _CORROBORATION * math.log2(1 + min(corpus.ballot.others(witness), 7))
+            assessment = _at_least(assessment, float(probability(odds + support)), "other documents")
+    if not witness.asserted:
+        cause = "denied" if witness.best.wording.negated else "hypothetical"
+        assessment = _moved(assessment, min(assessment.confidence, UNASSERTED), cause)
+    return assessment
+
+
+def _at_least(assessment: Assessment, confidence: float, cause: str) -> Assessment:
+    return _moved(assessment, confidence, cause) if confidence > assessment.confidence else assessment
+
+
+def _moved(assessment: Assessment, confidence: float, cause: str) -> Assessment:
+    reasons = dict(assessment.reasons)
+    reasons[cause] = round(reasons.get(cause, 0) + confidence - assessment.confidence, 4)
+    return Assessment(assessment.witness, confidence, tuple(reasons.items()))

@@ -1,0 +1,1 @@
+"""Other extractors' claims, checked against a knowledge base's documents."""

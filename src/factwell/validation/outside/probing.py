@@ -1,0 +1,159 @@
+"""Asking the reader about one claim in one document, whether or not it proposed anything there."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from factwell.reading.reader import Analysis
+from factwell.reading.wording import describe
+from factwell.records import ENTITY_TYPES, Argument, Claim, EntityType, Reading, Referent, Span
+from factwell.schema import Schema, places, values
+from factwell.validation.outside.directory import Directory
+from factwell.validation.outside.mapping import Sense
+from factwell.validation.witnesses import CHECKED, READER, Statement, Witness, strength, testify
+
+_MOST_PAIRS = 200
+_MOST_SENTENCES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Probe:
+    witness: Witness
+    """Its reading has a further referent for each end that the reader hadn't found."""
+    rival: float
+    """The reader's best score for another relation between the same words."""
+    unrecognised: bool
+    """Whether an end is merely a match of the claim's words."""
+
+
+def occurrences(words: str, text: str) -> list[Span]:
+    """Where the text has these words, whatever their case, spacing and punctuation."""
+    parts = re.findall(r"[^\W_]+", words)
+    pattern = r"(?<!\w)" + r"[\W_]{1,4}".join(map(re.escape, parts)) + r"(?!\w)"
+    return [Span(*match.span()) for match in re.finditer(pattern, text, re.IGNORECASE)] if parts else []
+
+
+class Prober:
+    """One stored reading, and the reader's fresh analysis of its document."""
+
+    def __init__(self, reading: Reading, ids: Sequence[str], analysis: Analysis, directory: Directory, schema: Schema):
+        self._reading, self._ids, self._analysis = reading, ids, analysis
+        self._directory, self._schema = directory, schema
+        self._text = analysis.document.text
+        self._starts = [sentence[0] for sentence in reading.sentences]
+        # The stored reading may be an older reader's, so referents are matched by where they are named.
+        stored = {span[0]: index for index, referent in enumerate(reading.referents) for span in referent.mentions}
+        numbers = [next((stored[s[0]] for s in r.mentions if s[0] in stored), None) for r in analysis.reading.referents]
+        self._mentions: dict[int | None, dict[Span, Argument]] = defaultdict(dict)
+        for index, referent in enumerate(reading.referents):
+            self._mentions[index] = {span: self._argument(span, referent=index) for span in referent.mentions}
+        for mention in analysis.mentions:
+            if mention.referent is not None:
+                index = numbers[mention.referent]
+                self._mentions[index][Span(mention.start, mention.end)] = replace(mention, referent=index)
+
+    def probe(self, sense: Sense) -> Probe | None:
+        """None where no sentence holds both ends."""
+        relation, referents = sense.relation, list(self._reading.referents)
+        subjects = self._named(sense.subject, relation.subject, referents)
+        fillers = self._valued(sense) if relation.value else self._named(sense.object, relation.object, referents)
+        rivals = dict(self._score(sense, subjects, fillers))
+        best: dict[tuple[Span, str], Claim] = {}
+        for claim in sorted([*self._stored(sense, subjects, fillers), *rivals], key=lambda claim: -strength(claim)):
+            if len(best) < _MOST_SENTENCES:
+                best.setdefault((claim.sentence, claim.source), claim)
+        if not best:
+            return None
+        claims = describe(best.values())
+        first = claims[0]
+        ids = [*self._ids, *(f"?{referent.name}" for referent in referents[len(self._ids) :])]
+        filler = first.object.value if first.object.referent is None else ids[first.object.referent]
+        statement = Statement.of(ids[first.subject.referent or 0], relation, filler or "")
+        witness = testify(statement, replace(self._reading, referents=tuple(referents)), claims)
+        rival = next((score for claim, score in rivals.items() if _spans(claim) == _spans(witness.best)), 0.0)
+        return Probe(witness, rival, not (witness.best.subject.span_score and witness.best.object.span_score))
+
+    def _named(self, name: str, types: frozenset[EntityType], referents: list[Referent]) -> list[Argument]:
+        """The mentions of a name. If the reader found none, its occurrences become a new one of `referents`."""
+        meant = {entity.id for entity in self._directory.find(name, among=set(self._ids))}
+        indices = [
+            index for index, entity in enumerate(self._ids) if entity in meant and referents[index].type in types
+        ]
+        if indices:
+            return [mention for index in indices for mention in self._mentions[index].values()]
+        spans = occurrences(name, self._text)
+        if spans:
+            country = "COUNTRY" in types and places.country_of(name)
+            kind = "COUNTRY" if country else min(types, key=ENTITY_TYPES.index)
+            referents.append(Referent(kind, (" ".join(self._text[slice(*spans[0])].split()),), tuple(spans)))
+        return [self._argument(span, referent=len(referents) - 1, score=0.0) for span in spans]
+
+    def _valued(self, sense: Sense) -> list[Argument]:
+        """The spans whose value says all that the claim's does."""
+        kind, date = sense.relation.value or "", self._reading.date
+        claimed = sense.value(date)
+        scores = dict.fromkeys(occurrences(sense.object, self._text), 0.0)
+        stored = (claim.object for claim in self._reading.claims if claim.relation == sense.relation.name)
+        scores |= {Span(found.start, found.end): found.span_score for found in (*stored, *self._analysis.values)}
+        return [
+            self._argument(span, value=value, score=score)
+            for span, score in scores.items()
+            if claimed and (value := values.normalise(kind, self._text[slice(*span)], date))
+            if values.subsumes(kind, value, claimed)
+        ]
+
+    def _argument(
+        self, span: Span, referent: int | None = None, value: str | None = None, score: float = 1
+    ) -> Argument:
+        return Argument(span[0], span[1], self._text[span[0] : span[1]], referent, value, score)
+
+    def _stored(self, sense: Sense, subjects: list[Argument], fillers: list[Argument]) -> Iterator[Claim]:
+        ours, theirs = {end.referent for end in subjects}, {(end.referent, end.value) for end in fillers}
+        for claim in self._reading.claims:
+            if claim.relation != sense.relation.name or claim.source.startswith(CHECKED):
+                continue
+            if claim.subject.referent in ours and (claim.object.referent, claim.object.value) in theirs:
+                yield claim
+            elif (
+                sense.relation.symmetric and claim.object.referent in ours and (claim.subject.referent, None) in theirs
+            ):
+                yield replace(claim, subject=claim.object, object=claim.subject)
+
+    def _score(self, sense: Sense, subjects: list[Argument], fillers: list[Argument]) -> Iterator[tuple[Claim, float]]:
+        """A claim for each pair of mentions in a sentence, with the best score of a rival relation."""
+        name, known = sense.relation.name, self._analysis.relations
+        pairs = self._pairs(subjects, fillers)
+        if name not in known or not pairs:
+            return
+        spans = [(Span(a.start, a.end), Span(b.start, b.end)) for _, a, b in pairs]
+        scores, _ = self._analysis.relate([*spans, *((b, a) for a, b in spans)])
+        stating = {(name, False), (name, sense.relation.symmetric)}
+        stating |= {(r.name, link.inverted) for r in self._schema for link in r.implies if link.name == name}
+        for row, (sentence, subject, filler) in enumerate(pairs):
+            chances = {
+                (relation, inverted): score
+                for inverted in (False, True)
+                for relation, score in zip(known, scores[row + inverted * len(pairs)].tolist(), strict=True)
+            }
+            score = max(chances.pop(reading, 0.0) for reading in stating) * subject.link_score * filler.link_score
+            quote = self._text[sentence[0] : sentence[1]]
+            yield Claim(READER, name, subject, filler, sentence, quote, score), max(chances.values())
+
+    def _pairs(self, subjects: list[Argument], fillers: list[Argument]) -> list[tuple[Span, Argument, Argument]]:
+        by_sentence: dict[int, list[Argument]] = defaultdict(list)
+        for filler in fillers:
+            by_sentence[bisect_right(self._starts, filler.start) - 1].append(filler)
+        numbers = (bisect_right(self._starts, subject.start) - 1 for subject in subjects)
+        pairs = [
+            (self._reading.sentences[number], subject, filler)
+            for subject, number in zip(subjects, numbers, strict=True)
+            for filler in by_sentence.get(number, ())
+            if subject.referent != filler.referent and (subject.end <= filler.start or filler.end <= subject.start)
+        ]
+        return sorted(pairs, key=lambda pair: abs(pair[1].start - pair[2].start))[:_MOST_PAIRS]
+
+
+def _spans(claim: Claim) -> tuple[int, ...]:
+    return claim.subject.start, claim.subject.end, claim.object.start, claim.object.end
