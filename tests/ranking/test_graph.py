@@ -5,9 +5,12 @@ import unicodedata
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from factwell.errors import InputError, NotFoundError
 from factwell.ranking.evidence import RankingEvidence
+from factwell.ranking.names import name_key
 
 TRIPLES = """Ada\tprofession\tActor
 Bo\tprofession\tActor-GB
@@ -143,3 +146,8 @@ def test_similar_names_are_distinct_nodes():
     names = [f"Person {first} of {second} x" for first in range(10) for second in range(2000)]
     with RankingEvidence("profession") as evidence:
         assert len(set(evidence.graph.nodes(names).tolist())) == len(names)
+
+
+@given(name=st.text('aZİıΣςßË\u0308 _"\u00a0', max_size=8))
+def test_the_graph_and_the_texts_fold_a_name_alike(evidence, name):
+    assert evidence.graph.db.execute("SELECT name_key(?)", [name]).fetchall() == [(name_key(name),)]

@@ -25,7 +25,9 @@ _QUICK_READ_BYTES = 50_000
 SETUP = r"""
     CREATE MACRO tidy(name) AS
         CASE WHEN regexp_matches(name, '^ | $|  |[^ -~]')
-        THEN trim(regexp_replace(nfc_normalize(name), '[\s\pZ]+', ' ', 'g')) ELSE name END;
+        THEN trim(regexp_replace(
+            nfc_normalize(replace(replace(name, 'ς', 'σ'), 'i' || chr(775), 'i')), '[\s\pZ]+', ' ', 'g'
+        )) ELSE name END;
     CREATE MACRO name_key(name) AS tidy(replace(replace(lower(name), '_', ' '), '"', ''));
     -- One pass of this quick hash may mix similar names too little, so there is a second, out of step with it.
     CREATE MACRO digest(text) AS hash(text, '###' || text);
@@ -74,7 +76,7 @@ class GraphLoader:
         """Add the rows `s, p, o` of a query, as one more source."""
         self.db.execute(
             f"""INSERT INTO edges
-                SELECT $source, node(s), if(s <> '' AND p <> '' AND o <> '', p, NULL), node(o),
+                SELECT $source, node(s), if(s <> '' AND p <> '' AND o <> '', nfc_normalize(p), NULL), node(o),
                     if(typing, s, NULL), if(typing, o, NULL)
                 FROM (SELECT s, p, o, regexp_matches(p, $types) AS typing FROM ({query}))
                 WHERE concat(s, p, o) <> ''""",

@@ -9,7 +9,9 @@ _QUALIFIER = re.compile(r"[ _]?\(([^()]*)\)$")
 
 def name_key(name: str) -> str:
     """Equal for names that differ in underscores, spacing, double quotes, case or Unicode form."""
-    return " ".join(unicodedata.normalize("NFC", name.lower()).replace("_", " ").replace('"', "").split())
+    # Python and DuckDB lower a final sigma and a dotted capital I differently.
+    lowered = name.lower().replace("_", " ").replace('"', "").replace("ς", "σ").replace("i\u0307", "i")
+    return " ".join(unicodedata.normalize("NFC", lowered).split())
 
 
 def split_qualifier(name: str) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """The rows to learn from or to score: a subject, an object and perhaps a relevance."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,7 +67,7 @@ def _pair(path: str | Path, row: Row, score: int | None) -> Pair:
 
 def _score(path: str | Path, row: Row) -> int:
     cell = row.get("score") or ""
-    whole, _, decimals = cell.replace(",", ".").partition(".")
-    if whole not in {str(score) for score in range(TOP_SCORE + 1)} or decimals.strip("0"):
-        raise InputError(path, f"the score must be a whole number from 0 to {TOP_SCORE}, not {cell!r}", row.line)
-    return int(whole)
+    with suppress(ValueError):
+        if (score := float(cell.replace(",", "."))) in range(TOP_SCORE + 1):
+            return int(score)
+    raise InputError(path, f"the score must be a whole number from 0 to {TOP_SCORE}, not {cell!r}", row.line)

@@ -106,4 +106,6 @@ def _field(path: str | Path, line: int, record: dict[str, object], keys: Sequenc
     for key in keys:
         if isinstance(value := folded.get(key), str | int):
             return str(value)
+    if keys is _TEXT_KEYS and any(folded.get(key, "") is None for key in keys):
+        return ""
     raise InputError(path, f'expected text under "{keys[0]}"', line)
