@@ -124,7 +124,8 @@ def main() -> None:
                 reading = reading_seconds(news, others)
                 share = (done - start) / reading
                 print(
-                    f"Linking {linked - start:.1f} s, validation {done - linked:.1f} s, reading {reading:.0f} s: {share:.1%}"
+                    f"Linking {linked - start:.1f} s, validation {done - linked:.1f} s, "
+                    f"reading {reading:.0f} s: {share:.1%}"
                 )
         claims(base, options.data / "labelled/dev.claims.jsonl")
 

@@ -64,6 +64,10 @@ The paper wrongly reported that [Ada Vole] was born in {Cairo}.
 [Ada Vole] was never convicted of {fraud}.
 Nobody believes that [Ada Vole] works for {Norvik}.
 [Ada Vole] has yet to join {Norvik}.
+[Ada Vole] and {Tom Reed} never married.
+[Ada Vole] and {Tom Reed} are not siblings.
+Ben Sato, not {Ada Vole}, founded [Norvik].
+Never has [Ada Vole] worked for {Norvik}.
 """
 SUPPOSED = """
 If [Ada Vole] joins {Norvik}, she could become its chief executive.
@@ -100,6 +104,12 @@ Perhaps [Ada Vole] was born in {Cairo}.
 [Ada Vole] is engaged to {Tom Reed}.
 [Ada Vole] is a candidate for {mayor}.
 [Ada Vole] is an aspiring {actress}.
+[Ada Vole] and {Tom Reed} plan to marry in June.
+{Norvik} is considering buying [Brightwater].
+[Ada Vole] is thinking of moving to {Oslo}.
+[Ada Vole] applied to {Yale}.
+Does [Samir Nadel] work for {Norvik}?
+When [Ada Vole] joins {Norvik} next year, she will be paid well.
 [Ada Vole] could be charged with {fraud}.
 [Ada Vole] will succeed Tom Reed as {chairman}.
 """
@@ -125,6 +135,7 @@ Reed did not know that [Ada Vole] worked for {Norvik}.
 [Ada Vole] pleaded not guilty to {fraud}.
 [Ada Vole] denied the charge of {fraud}.
 [Brightwater], a firm based in {Lyon}, may close.
+[Ada Vole] and {Tom Reed} did not comment.
 [Will Hope] was born in {May 1950}.
 {Norvik} will not sell, said spokesman [Tom Reed].
 """

@@ -63,9 +63,8 @@ def teach(
         lesson = base.teach(assessed, validator=_validator(validator, None))
     lesson.validator.save(output)
     print(f"Learnt from the {lesson.used:,} of {count_of(lesson.assessed, 'claim')} whose ends share a sentence.")
-    print(
-        f"Right verdicts on those: {lesson.accuracy_before:.1%} before, {lesson.accuracy_after:.1%} after (cross-validated)."
-    )
+    before, after = lesson.accuracy_before, lesson.accuracy_after
+    print(f"Right verdicts on those: {before:.1%} before, {after:.1%} after (cross-validated).")
     say(f"Use it with `factwell validate --validator {output}`.")
 
 

@@ -79,7 +79,7 @@ def _columns(groups: Sequence[str]) -> list[int]:
     return [COLUMNS.index(name) for group in groups for name in GROUPS[group]]
 
 
-def _grow(columns: Floats, correct: NDArray[np.bool_]) -> Forest:
+def _grow(columns: NDArray[Any], correct: NDArray[np.bool_]) -> Forest:
     from sklearn.ensemble import RandomForestClassifier
 
     distinct = np.unique(np.column_stack([columns, correct]), axis=0)

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from factwell.reading.syntax import Parse, parse
 from factwell.reading.wording.joint import Joint
-from factwell.reading.wording.scope import Doubt, doubt
+from factwell.reading.wording.mood import Doubt
+from factwell.reading.wording.scope import doubt
 from factwell.reading.wording.standing import qualifier
 from factwell.records import Claim, Span, Wording
 

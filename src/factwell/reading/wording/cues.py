@@ -39,3 +39,9 @@ NOT_YET_AFTER_A_HYPHEN = lexicon("elect designate")
 SEEKING = lexicon("candidate nominee candidacy nomination contender applicant run apply bid campaign vie audition")
 BETROTHED = lexicon("fiance fiancé fiancee fiancée betrothed")
 IN_COURT = lexicon("guilty plead plea charge count trial indictment sentence acquit")
+MUTUAL = lexicon("marry married wed related sibling brother sister twin cousin husband wife spouse relative merge")
+PENDING = frozenset(
+    {("engaged", "to"), ("apply", "to"), ("apply", "for"), ("bid", "for"), ("tip", "as"), ("tout", "as")}
+    | {("nominate", "as"), ("nominate", "for"), ("shortlist", "for"), ("interview", "for")}
+)
+"""A word and its preposition."""

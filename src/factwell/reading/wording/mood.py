@@ -1,11 +1,18 @@
 """Whether one verb is negated, conditional, still to come, or asked about."""
 
+from enum import Enum
+
 from factwell.reading.wording import cues
 from factwell.reading.wording.joint import SUBJECTS, Joint
 
 
+class Doubt(Enum):
+    DENIED = "denied"
+    SUPPOSED = "supposed"
+
+
 def is_negated(joint: Joint, verb: int) -> bool:
-    for child in joint.children(verb):
+    for child in [*joint.children(verb), *(c for aux in joint.children(verb, ("aux",)) for c in joint.children(aux))]:
         word = joint.word(child).replace("’", "'")
         if word in cues.NOT and child not in joint.ends:
             if word == "nor" and child > verb:
@@ -56,7 +63,7 @@ def is_unreal(joint: Joint, verb: int) -> bool:
             return True  # a headline's future
     if joint.has(verb, cues.IF, ("mark",)) or joint.has(verb, cues.PERHAPS, ("advmod",)):
         return True
-    if _is_inverted_condition(joint, verb):
+    if _is_inverted_condition(joint, verb) or _is_contingent(joint, verb):
         return True
     conditions = [
         clause for clause in joint.children(verb, ("advcl",)) if joint.has(clause, ("if", "unless"), ("mark",))
@@ -64,6 +71,24 @@ def is_unreal(joint: Joint, verb: int) -> bool:
     if conditions and joint.parse.tokens[verb].tag in ("VBZ", "VBP"):
         return True
     return _is_asked(joint, verb)
+
+
+def _is_contingent(joint: Joint, verb: int) -> bool:
+    """The present that stands for the future: "in case she joins", "when she joins, she will lead"."""
+    if joint.parse.tokens[verb].tag not in ("VBZ", "VBP"):
+        return False
+    opening = " ".join(joint.word(index) for index in range(verb))
+    if "," not in opening and opening.startswith(("in case", "in the event", "as long as", "on condition")):
+        return True
+    in_the_future = joint.dep(verb) == "advcl" and joint.has(joint.head(verb), ("will",), ("aux",))
+    return in_the_future and joint.has(verb, ("when", "once", "after")) and joint.lemma(verb) not in cues.PRESUPPOSING
+
+
+def is_yes_or_no_question(joint: Joint) -> bool:
+    """The parser is poor at these, so only a link within one noun phrase or set off by a comma survives them."""
+    asked = joint.lemma(0) in ("be", "do", "have", *cues.MODALS) and joint.word(len(joint.parse.tokens) - 1) == "?"
+    in_a_phrase = all(joint.dep(i) in ("compound", "nmod", "amod", "poss") for i in joint.path if i != joint.top)
+    return asked and not in_a_phrase and not any(joint.word(index) == "," for index in joint.gap)
 
 
 def _is_inverted_condition(joint: Joint, verb: int) -> bool:

@@ -5,17 +5,10 @@ Vole, did not comment" still says who leads Acme. So only a predicate that carri
 governs that predicate in turn.
 """
 
-from enum import Enum
-
 from factwell.reading.wording import cues
 from factwell.reading.wording.joint import SUBJECTS, Joint
-from factwell.reading.wording.mood import is_corrected, is_mistaken, is_negated, is_unreal
-
-
-class Doubt(Enum):
-    DENIED = "denied"
-    SUPPOSED = "supposed"
-
+from factwell.reading.wording.mood import Doubt, is_corrected, is_mistaken, is_negated, is_unreal, is_yes_or_no_question
+from factwell.reading.wording.phrases import within_phrases
 
 _COMPLEMENTS = frozenset({"ccomp", "xcomp", "acl", "pcomp", "csubj", "acomp", "oprd"})
 _ASIDES = frozenset({"advcl", "parataxis"})
@@ -26,7 +19,13 @@ def doubt(joint: Joint) -> Doubt | None:
     """None where the sentence asserts the link, or takes it for granted."""
     if _is_answer_to_charge(joint):
         return None
-    found = [_within_phrases(joint), *(_of_predicate(joint, verb) for verb in _carriers(joint))]
+    if is_yes_or_no_question(joint):
+        return Doubt.SUPPOSED
+    found = [
+        within_phrases(joint),
+        _between_partners(joint),
+        *(_of_predicate(joint, verb) for verb in _carriers(joint)),
+    ]
     return Doubt.DENIED if Doubt.DENIED in found else Doubt.SUPPOSED if Doubt.SUPPOSED in found else None
 
 
@@ -42,55 +41,17 @@ def _is_answer_to_charge(joint: Joint) -> bool:
     )
 
 
-def _within_phrases(joint: Joint) -> Doubt | None:
-    """ "Lyon, not Cairo", "no stake in", "president-elect", "a candidate for"."""
-    for index in joint.path:
-        lemma, inner = joint.lemma(index), index not in joint.ends
-        if not joint.is_verb(index) and (index != joint.top or inner) and _is_excluded(joint, index):
-            return Doubt.DENIED
-        if inner and not joint.is_name(index):
-            prepositions = {joint.lemma(step) for step in joint.below(index)}
-            if lemma in ("mistake", "confuse", "pose", "masquerade") and prepositions & {"for", "with", "as"}:
-                return Doubt.DENIED
-            if lemma in cues.BETROTHED or (lemma in cues.SEEKING and "for" in prepositions and _seeks_a_post(joint)):
-                return Doubt.SUPPOSED
-            if joint.word(index) == "engaged" and "to" in prepositions:
-                return Doubt.SUPPOSED
-        # A modifier of a name may belong to another of its descriptions, as in "likely winner Senator Ames".
-        if not joint.is_name(index) and not joint.is_verb(index) and _is_not_yet(joint, index):
-            return Doubt.SUPPOSED
-    return None
-
-
-def _seeks_a_post(joint: Joint) -> bool:
-    """ "A candidate for the Green Party" belongs to it; "a candidate for mayor" isn't one."""
-    return any(
-        joint.lemma(joint.head(index)) == "for" and not joint.has(index, ("the",)) and not joint.is_name(index)
-        for index in joint.path
-    )
-
-
-def _is_not_yet(joint: Joint, noun: int) -> bool:
-    before = joint.word(noun - 3), joint.word(noun - 2), joint.word(noun - 1)
-    return (
-        joint.has(noun, cues.NOT_YET, ("amod",))
-        or before == ("would", "-", "be")
-        or (joint.word(noun + 1) == "-" and joint.word(noun + 2) in cues.NOT_YET_AFTER_A_HYPHEN)
-    )
-
-
-def _is_excluded(joint: Joint, index: int) -> bool:
-    if joint.lemma(index) == "without" and index not in joint.ends:
-        return True
-    first = min([index, *joint.children(index, ("det", "compound", "amod", "poss", "nmod"))])
-    before = joint.word(first - 2), joint.word(first - 1)
-    if first - 1 not in joint.gap and not (joint.word(first) in ("no", "neither") and first not in joint.ends):
-        return joint.word(first - 1) in ("neither", "nor") and first - 1 not in joint.ends
-    return (
-        (joint.word(first) in ("no", "neither") and first not in joint.ends and joint.word(first + 1) != ".")
-        or before in (("rather", "than"), ("instead", "of"))
-        or (before[1] in ("not", "neither", "nor") and not is_corrected(joint, first))
-    )
+def _between_partners(joint: Joint) -> Doubt | None:
+    """In "Ada and Tom never married" the link is in the predicate that they share."""
+    if len(joint.path) != 2 or {joint.dep(index) for index in joint.path} - SUBJECTS != {"conj"}:
+        return None
+    verb = joint.head(joint.top)
+    lemmas = {joint.word(index) for index in (verb, *joint.children(verb, _PREDICATIVE))}
+    if lemmas & {"unrelated", "engaged"}:
+        return Doubt.DENIED if "unrelated" in lemmas else Doubt.SUPPOSED
+    clauses = [verb, *joint.children(verb, ("xcomp", "ccomp"))]
+    mutual = (c for c in clauses if joint.lemma(c) in cues.MUTUAL or joint.has(c, cues.MUTUAL, _PREDICATIVE))
+    return next((found for clause in mutual if (found := _of_predicate(joint, clause))), None)
 
 
 def _carriers(joint: Joint) -> list[int]:
@@ -160,6 +121,8 @@ def _of_predicate(joint: Joint, verb: int) -> Doubt | None:
     ]
     if objects and (joint.lemma(verb) in cues.DENYING_AN_OBJECT or _turns_down(joint, verb)):
         return Doubt.DENIED
+    if joint.lemma(verb) in ("reject", "refuse") and any(joint.dep(step) == "agent" for step in joint.below(verb)):
+        return Doubt.DENIED
     if objects and joint.lemma(verb) in ("consider", "seek", "want", "offer", "plan", "propose"):
         return Doubt.SUPPOSED
     if _presupposes(joint, verb):
@@ -197,7 +160,7 @@ def _of_governors(joint: Joint, clause: int) -> Doubt | None:
             if joint.lemma(governor) not in ("of", "about", "on", "from", "to", "in"):
                 return None
             governor = joint.head(governor)
-        if found := _of_governor(joint, governor, clause, infinitive or dep == "pcomp"):
+        if found := _of_governor(joint, governor, clause, infinitive or dep in ("pcomp", "xcomp")):
             return found
         if not joint.is_verb(governor):
             if joint.lemma(governor) in cues.SAYINGS and _is_dismissed(joint, governor):
@@ -233,6 +196,10 @@ def _of_governor(joint: Joint, governor: int, clause: int, nonfinite: bool) -> D
         return Doubt.DENIED
     if lemmas & cues.SUPPOSING and (nonfinite or not lemmas & {"agree", "consider", "set", "talk"}):
         return None if _was_fulfilled(joint, governor) else Doubt.SUPPOSED
+    if joint.word(governor + 1) == "it" and joint.has(governor, ("rumor", "rumour"), SUBJECTS):
+        return Doubt.SUPPOSED
+    if joint.dep(clause) == "pcomp" and "think" in lemmas:
+        return Doubt.SUPPOSED
     if nonfinite and (lemmas & cues.ASKING or _is_bound_to(joint, governor, clause)):
         return Doubt.SUPPOSED
     return Doubt.SUPPOSED if joint.is_verb(governor) and is_unreal(joint, governor) else None

@@ -1,4 +1,4 @@
-"""Fitting the forests to witnesses as they look in corpora of several sizes, and then the weights for outside claims."""
+"""Fitting the forests to witnesses as they look in corpora of several sizes, then the weights for outside claims."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence

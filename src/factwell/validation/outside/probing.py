@@ -51,8 +51,8 @@ class Prober:
             self._mentions[index] = {span: self._argument(span, referent=index) for span in referent.mentions}
         for mention in analysis.mentions:
             if mention.referent is not None:
-                index = numbers[mention.referent]
-                self._mentions[index][Span(mention.start, mention.end)] = replace(mention, referent=index)
+                number = numbers[mention.referent]
+                self._mentions[number][Span(mention.start, mention.end)] = replace(mention, referent=number)
 
     def probe(self, sense: Sense) -> Probe | None:
         """None where no sentence holds both ends."""
