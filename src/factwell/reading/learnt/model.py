@@ -1,10 +1,7 @@
 """A learnt model: one file of arrays and JSON that holds its own schema."""
 
 import hashlib
-import io
 import json
-import zipfile
-import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,8 +12,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from factwell.errors import ModelError, SchemaError
-from factwell.output import writing
+from factwell.errors import SchemaError
+from factwell.model_files import loading_model, pack_model, save_model
 from factwell.reading.learnt.describing import METHODS, VECTOR_SIZE, Method
 from factwell.reading.learnt.pairs import kinds_of
 from factwell.reading.pieces import Floats
@@ -24,13 +21,8 @@ from factwell.schema import Schema
 
 __all__ = ["METHODS", "Method", "Model", "Weights", "allowed_relations", "feature_matrix"]
 
-KIND, FORMAT = "factwell learnt relations", 1
-MAX_BYTES = 512 * 2**20
-"""Unpacked."""
+KIND, FORMAT = "model of learnt relations", 1
 _NO_MARGIN = -1e4
-_BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError, OSError)
-_BAD_CONTENT = (SchemaError, AttributeError, KeyError, TypeError, ValueError)
-_DAMAGE = _BAD_ARCHIVE + _BAD_CONTENT
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,16 +78,22 @@ class Model:
 
     @cached_property
     def digest(self) -> str:
-        """The same for the same schema and weights, however they were packed."""
-        parts = (array.tobytes() for array in self._arrays().values())
+        """The same for the same schema and weights, however they were compressed."""
+        parts = [json.dumps(self._header()).encode(), *(array.tobytes() for array in self._arrays().values())]
         return hashlib.sha256(b"".join(parts)).hexdigest()
 
+    def _header(self) -> dict[str, Any]:
+        return {
+            "schema": self.schema.to_dict(),
+            "method": self.method,
+            "reader": self.reader,
+            "report": self.report,
+            "exclusive": self.weights.exclusive,
+        }
+
     def _arrays(self) -> dict[str, np.ndarray]:
-        header = {"kind": KIND, "version": FORMAT, "schema": self.schema.to_dict(), "method": self.method}
-        header |= {"reader": self.reader, "report": self.report, "exclusive": self.weights.exclusive}
         matrix = self.weights.features
         return {
-            "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
             "features": np.frombuffer(json.dumps(list(self.features)).encode(), np.uint8),
             "data": matrix.data.astype("<f2"),
             "indices": matrix.indices.astype("<i4"),
@@ -106,45 +104,28 @@ class Model:
         }
 
     def to_bytes(self) -> bytes:
-        buffer = io.BytesIO()
-        with zipfile.ZipFile(buffer, "w") as archive:
-            for name, array in self._arrays().items():
-                np.save(member := io.BytesIO(), array, allow_pickle=False)
-                # A bare ZipInfo has a fixed date, so learning twice gives the same file.
-                archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), zipfile.ZIP_DEFLATED)
-        return buffer.getvalue()
+        return pack_model(KIND, FORMAT, self._header(), self._arrays())
 
     def save(self, path: str | Path) -> None:
-        with writing(path) as file:
-            file.write(self.to_bytes())
+        save_model(path, KIND, FORMAT, self._header(), self._arrays())
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        try:
-            with Path(path).open("rb") as file:
-                return cls.from_bytes(file.read(MAX_BYTES), str(path))
-        except OSError as error:
-            raise ModelError(f"{path} can't be read: {error.strerror}") from error
+        with loading_model(path, KIND, FORMAT) as (header, arrays):
+            return cls._assemble(header, arrays)
 
     @classmethod
-    def from_bytes(cls, data: bytes, origin: str = "the model") -> Self:
-        try:
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                    raise ModelError(f"{origin} unpacks to more than {MAX_BYTES >> 20} MB, the limit for a model")
-            with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-                header = json.loads(arrays["header"].tobytes())
-                if header["kind"] != KIND:
-                    raise ValueError("another kind of model")
-                if header["version"] != FORMAT:
-                    raise ModelError(f"{origin} is from another version of factwell: upgrade, or learn it again")
-                return cls._assemble(header, arrays)
-        except _DAMAGE as error:
-            raise ModelError(f"{origin} is damaged, or isn't a model made by `factwell learn`") from error
+    def from_bytes(cls, data: bytes) -> Self:
+        with loading_model("the file", KIND, FORMAT, data=data) as (header, arrays):
+            return cls._assemble(header, arrays)
 
     @classmethod
     def _assemble(cls, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
-        schema, features = Schema.from_dict(header["schema"]), json.loads(arrays["features"].tobytes())
+        try:
+            schema = Schema.from_dict(header["schema"])
+        except SchemaError as error:
+            raise ValueError("its schema is faulty") from error
+        features = json.loads(arrays["features"].tobytes())
         data, vectors, bias, calibration = numbers = [
             arrays[name].astype(np.float32) for name in ("data", "vectors", "bias", "calibration")
         ]
