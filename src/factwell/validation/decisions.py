@@ -40,12 +40,17 @@ def decide(
     by_statement: dict[Statement, list[Assessment]] = defaultdict(list)
     for assessment in assessments:
         by_statement[assessment.witness.statement].append(assessment)
+    facts = (_fact(statement, group, linking, schema[statement.relation]) for statement, group in by_statement.items())
+    return settle(facts, schema, judge)
+
+
+def settle(weighed: Iterable[Fact], schema: Schema, judge: Judge | None = None) -> list[Fact]:
+    """Apply judgements, then merge, mark conflicts and drop what is implied. `judge` sees each fact as it came."""
     slots: dict[tuple[str, str], list[Fact]] = defaultdict(list)
-    for statement, group in sorted(by_statement.items()):
-        fact = _fact(statement, group, linking, schema[statement.relation])
-        slots[statement.subject, statement.relation].append(_judged(fact, judge(fact)) if judge else fact)
+    for fact in weighed:
+        slots[fact.subject.id, fact.relation].append(_judged(fact, judge(fact)) if judge else fact)
     facts = []
-    for (_, name), rivals in slots.items():
+    for (_, name), rivals in sorted(slots.items()):
         if len(rivals) > 1:
             relation = schema[name]
             rivals = _merge_redundant(rivals, relation.value) if relation.value else rivals

@@ -46,6 +46,7 @@ def _between_partners(joint: Joint) -> Doubt | None:
     if len(joint.path) != 2 or {joint.dep(index) for index in joint.path} - SUBJECTS != {"conj"}:
         return None
     verb = joint.head(joint.top)
+    verb = joint.head(verb) if joint.dep(verb) in ("aux", "auxpass") else verb
     lemmas = {joint.word(index) for index in (verb, *joint.children(verb, _PREDICATIVE))}
     if lemmas & {"unrelated", "engaged"}:
         return Doubt.DENIED if "unrelated" in lemmas else Doubt.SUPPOSED
