@@ -44,13 +44,15 @@ def _plain(filler: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def answer_key(slot: str, filler: str) -> str:
-    """Equal for fillers that differ only in spelling: "the U.S." and "American", "CEO" and "chief executive"."""
+    """Equal for fillers that differ only in spelling: "the U.S." and "American", "Sen." and "senator"."""
     kind, text = filler_kind(slot), _plain(filler)
     if kind == "date" and _TAC_DATE.fullmatch(text):
         return text.replace("-XX", "")
     if kind in ("country", "organisation") and (country := places.country_of(text)):
         return fold(country)
     if kind in values.TYPES and kind != "name" and (value := values.normalise(kind, text)):
+        if kind in ("title", "phrase"):  # Word by word, so that one can be seen to contain another.
+            return " ".join(values.key(kind, word) or word for word in fold(value).split()) or text
         return value if kind == "date" else fold(values.key(kind, value))
     if kind in ("city", "state"):
         key = (kind == "state" and shortened_state(text)) or place_key(text)

@@ -15,12 +15,12 @@ from factwell.tac.candidates import Candidate, group
 from factwell.tac.cold_start_score import ColdStartScorer
 from factwell.tac.ids import parent_id
 from factwell.tac.keys import Key
-from factwell.tac.model import Classifier, Model, SlotRates, with_slot_rates
+from factwell.tac.model import COLUMNS, Classifier, Model, SlotRates, with_slot_rates
 from factwell.tac.responses import Response
 from factwell.tac.selection import select
 from factwell.tac.slot_filling_score import SlotFillingScorer
 from factwell.tac.texts import Sources, Texts
-from factwell.tac.votes import VOTING_FEATURES, Ballot
+from factwell.tac.votes import DIRECTIONS, VOTING_FEATURES, Ballot, backing
 from factwell.validation.features import FEATURE_SETS
 from factwell.validation.language import Lexicon
 
@@ -31,6 +31,7 @@ FEWEST_OF_EACH = 10
 _POOL_SHARES = (0.4, 0.5, 0.6, 0.7)
 _THRESHOLDS = np.arange(0.05, 0.71, 0.025)
 _PRIOR_WEIGHT = 20
+_DIRECTIONS = DIRECTIONS | {"well_formed": 1, "slot_rate_agreed": 1, "slot_rate_alone": 1, "our_confidence": 1}
 
 Positions = NDArray[np.intp]
 
@@ -138,7 +139,8 @@ class _Trainer:
         parts = [
             np.c_[table, self._correct[rows]][known[rows]] for (rows, _), table in zip(self._pools, tables, strict=True)
         ]
-        return Classifier(_forests(np.vstack(parts))), tables
+        directions = [_DIRECTIONS.get(name, 0) for group in groups for name in COLUMNS[group]]
+        return Classifier(_forests(np.vstack(parts), directions)), tables
 
     def classifier(self, groups: Sequence[str]) -> Classifier:
         chances = np.zeros((len(self._pools), len(self._candidates)))
@@ -149,20 +151,20 @@ class _Trainer:
                 predicted[rows[held]] = classifier.predict(table[held])
 
         merged = []
-        for (rows, _), predicted in zip(self._pools, chances, strict=True):
-            kept = select([self._candidates[i] for i in rows], predicted[rows], _THRESHOLDS[0])
-            merged.append(self._curve(rows[kept], predicted))
+        for (rows, votes), predicted in zip(self._pools, chances, strict=True):
+            kept = select([self._candidates[i] for i in rows], predicted[rows], backing(votes), _THRESHOLDS[0])
+            merged.append(self._curve(rows[list(kept)], np.array(list(kept.values()))))
         rows = self._pools[0].rows
         runs = group([self._candidates[i] for i in rows], lambda candidate: candidate.run).values()
         # The whole pool counts as much as its subsets together.
         ensemble = _peak(merged[0] + np.mean(merged[1:] or merged, axis=0))
-        single = _peak(np.mean([self._curve(rows[run], chances[0]) for run in runs], axis=0))
+        single = _peak(np.mean([self._curve(rows[run], chances[0, rows[run]]) for run in runs], axis=0))
         forests = self._fit(groups, self.assessed)[0].forests
         return Classifier(forests, *_THRESHOLDS[[ensemble, single]].round(3).tolist(), float(merged[0][ensemble]))
 
     def _curve(self, rows: Positions, chances: Floats) -> Floats:
         """The official F1 of these candidates at each threshold."""
-        return np.array([self._f1(self._candidates[i].response for i in rows[chances[rows] >= t]) for t in _THRESHOLDS])
+        return np.array([self._f1(self._candidates[i].response for i in rows[chances >= t]) for t in _THRESHOLDS])
 
 
 def _peak(curve: Floats) -> int:
@@ -182,7 +184,7 @@ def _scorer(key: Key, queries: set[str]) -> Callable[[Iterable[Response]], float
     return lambda run: regular.score(run, slots).official.f1
 
 
-def _forests(examples: Floats) -> tuple[Forest, ...]:
+def _forests(examples: Floats, directions: list[int]) -> tuple[Forest, ...]:
     """Bagged and boosted trees, from rows that end in their label. They err differently, and do better together."""
     from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 
@@ -199,6 +201,7 @@ def _forests(examples: Floats) -> tuple[Forest, ...]:
         min_samples_leaf=4 * leaf,
         max_features=0.3,
         max_bins=32,
+        monotonic_cst=directions,
         early_stopping=False,
         random_state=0,
     )

@@ -12,7 +12,7 @@ from factwell.tac.model import Model, with_slot_rates
 from factwell.tac.responses import Run, check_run_id
 from factwell.tac.selection import select
 from factwell.tac.texts import Sources, Texts
-from factwell.tac.votes import Ballot
+from factwell.tac.votes import Ballot, backing
 from factwell.validation.features import FEATURE_SETS
 
 
@@ -37,17 +37,18 @@ def ensemble(
 ) -> Run:
     """One run: each believable answer once, on the line likeliest to be judged correct."""
     check_run_id(run_id)
-    chances, features, warnings = _chances(candidates, model, sources)
+    votes = Ballot(candidates).features()
+    chances, features, warnings = _chances(candidates, votes, model, sources)
     threshold = model.classifiers[features].ensemble_threshold if threshold is None else threshold
-    kept = select(candidates, chances, threshold)
-    return Run(tuple(replace(candidates[i].response, run=run_id, confidence=float(chances[i])) for i in kept), warnings)
+    kept = select(candidates, chances, backing(votes), threshold)
+    return Run(tuple(replace(candidates[i].response, run=run_id, confidence=p) for i, p in kept.items()), warnings)
 
 
 def filter_runs(
     candidates: Sequence[Candidate], model: Model, sources: Sources | None = None, *, threshold: float | None = None
 ) -> Verdicts:
     """A verdict on each candidate. A hop-1 line falls with its parent, so that each filtered run stays valid."""
-    chances, features, warnings = _chances(candidates, model, sources)
+    chances, features, warnings = _chances(candidates, Ballot(candidates).features(), model, sources)
     threshold = model.classifiers[features].filter_threshold if threshold is None else threshold
     believed = [c for c, chance in zip(candidates, chances, strict=True) if chance >= threshold]
     parents = {(c.run, c.response.child) for c in believed if not parent_id(c.response.query)}
@@ -56,13 +57,13 @@ def filter_runs(
 
 
 def _chances(
-    candidates: Sequence[Candidate], model: Model, sources: Sources | None
+    candidates: Sequence[Candidate], votes: Floats, model: Model, sources: Sources | None
 ) -> tuple[Floats, str, tuple[str, ...]]:
     """Each candidate's probability, the feature set that gave it, and what the user should know."""
     warnings = []
     if len({candidate.team for candidate in candidates}) == 1:
         warnings.append("all the responses are one team's, so no vote backs any; runs are told apart by column 3.")
-    blocks = {"voting": with_slot_rates(Ballot(candidates).features(), candidates, model.slot_rates)}
+    blocks = {"voting": with_slot_rates(votes, candidates, model.slot_rates)}
     chances = model.classifiers["voting"].predict(blocks["voting"])
     if sources is None or model.features == "voting":
         if sources is not None:

@@ -16,13 +16,18 @@ from factwell.tac.relations import routes
 from factwell.tac.slots import SLOTS
 from factwell.validation.voting import credibility
 
-_SOURCE = ("credibility", "slot_credibility", "confidence_rank", "trust", "own_answers")
-_ANSWER = ("votes", "weight", "best_trust", "second_trust", "documents", "lead", "share", "rivals", "asked_weight")
-_NEIGHBOURS = ("loose_weight", "fuller_weight", "vaguer_weight", "alike_lead", "kin_weight", "other_slots", "clash")
-_RESPONSE = ("spelling_share", "spelling_weight", "same_mention", "same_passage", "same_document", "offset_error")
-_PLACE = ("document_weight", "document_best", "document_share", "news", "passage_length", "position", "filler_outside")
-_CONTEXT = ("subject_agreement", "commonness", "common_agreement", "single")
-VOTING_FEATURES = (*_SOURCE, *_ANSWER, *_NEIGHBOURS, *_RESPONSE, *_PLACE, *_CONTEXT, *SHAPE_FEATURES)
+# Each feature, and which way more of it may move the probability: up (1), down (-1) or either (0). Habits that merely
+# betray the system, such as the length of its passages, are left out: they mislead on another year's systems.
+_SOURCE = {"credibility": 1, "slot_credibility": 1, "confidence_rank": 1, "trust": 1, "own_answers": -1}
+_ANSWER = {"votes": 1, "weight": 1, "best_trust": 1, "second_trust": 1, "documents": 1}
+_RIVALS = {"lead": 1, "share": 1, "rivals": -1, "asked_weight": 0}
+_ALIKE = {"loose_weight": 1, "fuller_weight": -1, "vaguer_weight": 0, "alike_lead": 0}
+_OTHER_SLOTS = {"kin_weight": 1, "other_slots": 0, "clash": -1}
+_RESPONSE = {"spelling_share": 1, "spelling_weight": 1, "same_mention": 1, "same_passage": 1, "same_document": 1}
+_DOCUMENT = {"document_weight": 1, "document_best": 1, "document_share": 1, "news": 1}
+_CONTEXT = {"subject_agreement": 0, "commonness": 0, "common_agreement": 1, "single": 0}
+DIRECTIONS = _SOURCE | _ANSWER | _RIVALS | _ALIKE | _OTHER_SLOTS | _RESPONSE | _DOCUMENT | _CONTEXT
+VOTING_FEATURES = (*DIRECTIONS, *SHAPE_FEATURES)
 
 _Answer = tuple[str, str, str]
 
@@ -39,6 +44,12 @@ def _overlaps(ours: Iterable[Passage], theirs: Sequence[Passage]) -> bool:
     return any(a.overlap(b) for a in ours for b in theirs)
 
 
+def _standard(rates: Iterable[float]) -> float:
+    """The mean of the better half: a unit that depends neither on one outstanding system nor on the hopeless ones."""
+    ordered = sorted(rates, reverse=True)
+    return fmean(ordered[: (len(ordered) + 1) // 2])
+
+
 class Ballot:
     """Who voted for what, and how far each vote can be trusted."""
 
@@ -47,7 +58,7 @@ class Ballot:
         self._answers = group(candidates, _answer)
         self._teams = {answer: {candidates[i].team for i in rows} for answer, rows in self._answers.items()}
         raw = credibility((team, answer) for answer, teams in self._teams.items() for team in sorted(teams))
-        self._credibility = {team: value / (max(raw.values()) or 1) for team, value in raw.items()}
+        self._credibility = {team: value / _standard(raw.values()) for team, value in raw.items()}
         self._weigh_votes()
 
         self._weight = {answer: self._sum(rows) for answer, rows in self._answers.items()}
@@ -69,7 +80,7 @@ class Ballot:
         self._backed = backed
         self._rank, self._in_slot, self._trust = np.zeros((3, len(candidates)))
         runs = group(candidates, lambda c: c.run)
-        best = max((backed[rows].sum() + 1) / (len(rows) + 4) for rows in runs.values())
+        standard = _standard((backed[rows].sum() + 1) / (len(rows) + 4) for rows in runs.values())
         for rows in runs.values():
             ordered = sorted(candidates[i].response.confidence for i in rows)
             for i in rows:
@@ -81,8 +92,8 @@ class Ballot:
             self._in_slot[rows], self._trust[rows] = mean, slope * centred
         for rows in group(candidates, lambda c: (c.run, c.response.slot)).values():
             self._in_slot[rows] = (backed[rows].sum() + 8 * self._in_slot[rows[0]]) / (len(rows) + 8)
-        self._trust = ((self._trust + self._in_slot) / best).clip(0.01, None)
-        self._in_slot /= best
+        self._trust = ((self._trust + self._in_slot) / standard).clip(0.01, None)
+        self._in_slot /= standard
 
     def _votes(self, rows: Iterable[int]) -> list[float]:
         """Each team's most trusted vote among these, the highest first."""
@@ -122,7 +133,7 @@ class Ballot:
                         log1p(self._own[candidate.run, candidate.question]),
                         *shared,
                         *self._response_features(candidate),
-                        *self._place_features(candidate, cited[subject, _document(candidate)], most_cited[subject]),
+                        *self._document_features(candidate, cited[subject, _document(candidate)], most_cited[subject]),
                         *context,
                         *shape(slot, candidate.response.filler),
                     )
@@ -142,7 +153,7 @@ class Ballot:
                 len(votes) - 1,
                 weight,
                 *votes[:2],
-                len({_document(self._candidates[i]) for i in rows}),
+                len(set({self._candidates[i].team: _document(self._candidates[i]) for i in rows}.values())),
                 weight - (second if weight == first else first),
                 weight / total,
                 log1p(len(rivals)),
@@ -172,23 +183,26 @@ class Ballot:
             self._sum(i for i, other in others.items() if _overlaps(mention, other.filler_provenance)),
             self._sum(i for i, other in others.items() if _overlaps(response.provenance, other.provenance)),
             self._sum(i for i in others if _document(peers[i]) == _document(candidate)),
-            min(abs(mention[0].length - len(response.filler)), 30) if mention else 30,
         )
 
-    def _place_features(self, candidate: Candidate, cited: float, most_cited: float) -> tuple[float, ...]:
+    def _document_features(self, candidate: Candidate, cited: float, most_cited: float) -> tuple[float, ...]:
         """A document that yields other agreed answers is likely about the right entity, and not a namesake."""
-        response, document = candidate.response, _document(candidate)
+        document = _document(candidate)
         beside = (self._candidates[i] for i in self._documents[candidate.subject, document][:MAX_COMPARED])
-        mention = response.passages[0]
         return (
             cited,
             max((self._weight[_answer(other)] for other in beside if other.answer != candidate.answer), default=0),
             cited / most_cited,
             "_ENG_" in document or "_NW_" in document,
-            log1p(max(p.length for p in response.provenance or response.passages)),
-            log1p(mention.begin),
-            not _overlaps([mention], response.provenance),
         )
+
+
+def backing(votes: Floats) -> Floats:
+    """Which of one answer's lines to cite, from their features: a trusted run's, spelled and placed as others have it.
+
+    The classifier alone does little better than chance at this, as it learns mostly what parts one answer from another.
+    """
+    return votes[:, [VOTING_FEATURES.index(name) for name in ("trust", "spelling_share", "same_mention")]].sum(axis=1)
 
 
 def _supports(first: str, second: str) -> bool:
