@@ -5,6 +5,8 @@ from typer.testing import CliRunner
 
 from factwell.cli import app
 from factwell.errors import FactwellError
+from factwell.knowledge_base import KnowledgeBase
+from factwell.records import Document
 
 
 def rank(*arguments):
@@ -49,3 +51,15 @@ def test_activities(world):
 def test_the_model_never_overwrites_an_input(world):
     with pytest.raises(FactwellError, match="one of the inputs"):
         rank("train", world.labels_file, "--relation", "profession", "-o", world.labels_file)
+
+
+def test_a_knowledge_base_is_evidence(model, tmp_path):
+    with KnowledgeBase(tmp_path / "kb.db") as base:
+        base.build(Document("profile", "Ada Vole is a Danish architect. She was born in Aarhus."), workers=1)
+        (profession,) = base.facts("profession", derived=True)
+    assert (str(profession.object), profession.relevance > 5) == ("architect", True)
+    (pairs := tmp_path / "pairs.tsv").write_text("Ada Vole\tArchitect\nAda Vole\tActor\n")
+    result = rank("score", pairs, "--model", model, "--kb", tmp_path / "kb.db", "--json")
+    architect, actor = map(json.loads, result.stdout.splitlines())
+    assert architect["evidence"] == ["graph", "abstracts", "texts"]
+    assert architect["score"] > actor["score"]

@@ -110,7 +110,7 @@ class Graph:
         self.db.register("spellings", spellings)
         self.db.execute("""
             CREATE TABLE memberships AS
-            SELECT s AS person, object, count(DISTINCT source) AS sources, min(s_name) AS name
+            SELECT s AS person, object, count(DISTINCT source) AS sources
             FROM edges JOIN spellings ON o = spellings.node WHERE o_name IS NOT NULL GROUP BY ALL""")
         self.db.execute(
             """CREATE TABLE people AS SELECT DISTINCT person FROM memberships UNION SELECT s FROM edges
@@ -151,12 +151,6 @@ class Graph:
             FROM asked LEFT JOIN (FROM aliases WHERE {usable}) ON own = alias
             GROUP BY place ORDER BY place""").fetchnumpy()
         return np.asarray(found["node"], dtype=np.uint64)
-
-    def names_of(self, people: Nodes) -> list[str]:
-        """The name of each person who has the relation; empty for anyone else."""
-        self._ask(people)
-        query = "SELECT coalesce(min(name), '') FROM wanted LEFT JOIN memberships USING (person)"
-        return [name for (name,) in self.db.execute(f"{query} GROUP BY place ORDER BY place").fetchall()]
 
     def links(self, people: Nodes) -> Links:
         self._ask(people)

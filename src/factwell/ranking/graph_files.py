@@ -32,13 +32,13 @@ SETUP = r"""
     -- One pass of this quick hash may mix similar names too little, so there is a second, out of step with it.
     CREATE MACRO digest(text) AS hash(text, '###' || text);
     CREATE MACRO node(name) AS digest(name_key(name));
-    CREATE TABLE edges (source USMALLINT, s UBIGINT, p VARCHAR, o UBIGINT, s_name VARCHAR, o_name VARCHAR);
+    CREATE TABLE edges (source USMALLINT, s UBIGINT, p VARCHAR, o UBIGINT, o_name VARCHAR);
     CREATE TABLE aliases (alias UBIGINT, node UBIGINT, priority UTINYINT, degree BIGINT);
 """
 
 
 class GraphLoader:
-    """Names are kept only on edges of the type relation, which `type_predicates` name."""
+    """An object's name is kept only on edges of the type relation, which `type_predicates` name."""
 
     def __init__(self, db: duckdb.DuckDBPyConnection, type_predicates: Sequence[str]) -> None:
         self.db = db
@@ -77,7 +77,7 @@ class GraphLoader:
         self.db.execute(
             f"""INSERT INTO edges
                 SELECT $source, node(s), if(s <> '' AND p <> '' AND o <> '', nfc_normalize(p), NULL), node(o),
-                    if(typing, s, NULL), if(typing, o, NULL)
+                    if(typing, o, NULL)
                 FROM (SELECT s, p, o, regexp_matches(p, $types) AS typing FROM ({query}))
                 WHERE concat(s, p, o) <> ''""",
             {"source": self.sources, "types": self.type_pattern, **parameters},

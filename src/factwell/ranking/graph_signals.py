@@ -7,7 +7,6 @@ import numpy as np
 from scipy import sparse
 
 from factwell.ranking.candidates import Candidates, Floats, Ints, ratio
-from factwell.ranking.names import split_qualifier, words_of
 from factwell.ranking.profiles import Profiles, cells, code_matrix, token_matrix
 
 Signals = Iterator[tuple[str, Floats]]
@@ -85,7 +84,7 @@ def stated_signals(people: Population) -> Signals:
 
 
 def likeness_signals(people: Population) -> Signals:
-    """How much the subject's edges, neighbours, name and words are those of the object's people."""
+    """How much the subject's edges, neighbours and words are those of the object's people."""
     candidates, height = people.candidates, len(people.nodes)
     evidence, shares = candidates.evidence, people.shares(2)
 
@@ -102,13 +101,6 @@ def likeness_signals(people: Population) -> Signals:
     yield "context.edges", np.log1p(predicates.sum(axis=1)[people.person])
 
     subjects = {row: number for number, row in enumerate(people.subject_rows.tolist())}
-    names = evidence.graph.names_of(people.nodes)
-    spelling = token_matrix(
-        _name_parts(name or (candidates.subjects[subjects[row]] if row in subjects else ""))
-        for row, name in enumerate(names)
-    )
-    yield from compared("name", Profiles(spelling, shares), spelling)
-
     words = evidence.abstract_words
     abstracts = [words.get(candidates.abstract_of_node.get(node, ""), []) for node in people.nodes.tolist()]
     around = (
@@ -131,13 +123,3 @@ def _peers(people: Population, person: Ints, neighbour: Ints) -> Floats:
     subject = people.candidates.subject
     total = votes.sum(axis=1)[subject]
     return ratio(cells(votes, subject, people.object), (total + 1) * (total > 0) * (people.object >= 0))
-
-
-def _name_parts(name: str) -> list[str]:
-    """Words, their ends and their accented letters, which hint at a country."""
-    words = words_of(split_qualifier(name)[0])
-    parts = [letter for word in words if not word.isascii() for letter in word if not letter.isascii()]
-    for word in words:
-        if len(word) > 1:
-            parts += (word, f"{word[:3]}-", f"-{word[-2:]}", f"-{word[-3:]}", f"-{word[-4:]}")
-    return parts

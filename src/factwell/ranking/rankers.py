@@ -30,7 +30,7 @@ class Score:
     object: str
     score: int
     evidence: tuple[str, ...]
-    """The kinds of evidence that know the subject. With none, the score rests on the objects and the name alone."""
+    """The kinds of evidence that know the subject. With none, the score rests on the objects alone."""
     reasons: Reasons = ()
     """By default the usual score and what moved it; for RelSifter, the activities and words that the two ends share."""
 

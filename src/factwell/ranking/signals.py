@@ -19,7 +19,6 @@ FAMILIES = {
     "stated": "what the graphs state",
     "activities": "the person's activities",
     "neighbours": "the person's neighbours",
-    "name": "the spelling of the name",
     "rivals": "how it goes with the other candidates",
     "habit": "where other people's abstracts name it",
     "object": "the object in general",

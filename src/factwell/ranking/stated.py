@@ -35,7 +35,7 @@ class Prominence(NamedTuple):
 _LABELS = (
     "stated before the person's others",
     "stated early in a document",
-    "stated as often as the person's others",
+    "stated more often than the person's others",
     "stated in many documents",
     "one of few",
     "not called former",
@@ -113,12 +113,13 @@ def _compare(rivals: Sequence[Fact]) -> Iterator[Prominence]:
     ranks: dict[str, dict[int, int]] = defaultdict(dict)
     for document, start in sorted({item for first in firsts for item in first.items()}):
         ranks[document][start] = len(ranks[document])
-    most = max(map(len, firsts))
-    for fact, first in zip(rivals, firsts, strict=True):
+    votes = [math.fsum((1 + ranks[document][start]) ** -0.5 for document, start in first.items()) for first in firsts]
+    total = math.fsum(votes)
+    for fact, first, vote in zip(rivals, firsts, votes, strict=True):
         yield Prominence(
-            order=math.fsum((1 + ranks[document][start]) ** -0.5 for document, start in first.items()) / len(first),
+            order=vote / len(first),
             opening=1 / (1 + min(first.values()) / _OPENING_CHARACTERS),
-            share=math.sqrt(len(first) / most),
+            share=math.sqrt(vote / total),
             documents=1 - len(first) ** -0.5,
             alone=len(rivals) ** -0.5,
             current=sum(evidence.qualifier != "former" for evidence in fact.evidence) / len(fact.evidence),
