@@ -3,13 +3,13 @@
 import json
 
 import pytest
+from tac_samples import NEWSWIRE, NEWSWIRE_ID, RAW, entry_point, query, write, write_evaluation, write_queries
 from typer.testing import CliRunner
 
 from factwell import tac
 from factwell.cli import app
 from factwell.tac.ids import child_id
 from factwell.tac.provenance import Passage
-from tac_samples import NEWSWIRE, NEWSWIRE_ID, RAW, entry_point, query, write, write_evaluation, write_queries
 
 
 def factwell(*arguments):

@@ -1,11 +1,11 @@
 import pytest
+from document_samples import loaded, only_document
 from hypothesis import given
 from hypothesis import strategies as st
+from tac_samples import FORUM, FORUM_ID, NEWSWIRE, NEWSWIRE_ID
 
-from document_samples import loaded, only_document
 from factwell.reading.sentences import split_sentences
 from factwell.schema.names import tidy
-from tac_samples import FORUM, FORUM_ID, NEWSWIRE, NEWSWIRE_ID
 
 
 def sentences(document):

@@ -1,13 +1,13 @@
 """Slots from a real store, whose readings are written by hand so that every relation occurs."""
 
 import pytest
+from tac_samples import entry_point, query, write_queries
 
 from factwell import Document, KnowledgeBase, Schema, StoreError, tac
 from factwell.facts import Entity, Evidence, Fact, Mention, Value
 from factwell.records import Reading, Referent, Span
 from factwell.store.derived import write_derived
 from factwell.tac.slots import SLOTS
-from tac_samples import entry_point, query, write_queries
 
 NAMES = {"PER": ("Ada Vole", 'Tom "T" Reed'), "ORG": ("Brightwater", "Norvik"), "CITY": ("Lyon", "Dayton")}
 NAMES |= {"STATE": ("Ohio", "Utah"), "COUNTRY": ("France", "Denmark"), "LOC": ("Alps", "Andes")}

@@ -3,6 +3,7 @@ import gzip
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tac_samples import query, write, write_queries
 
 from factwell import InputError, tac
 from factwell.tac.ids import child_id, parent_id
@@ -11,7 +12,6 @@ from factwell.tac.relations import routes
 from factwell.tac.responses import Layout, Response, parse_response
 from factwell.tac.rows import encode
 from factwell.tac.slots import SLOTS, slot_name
-from tac_samples import query, write, write_queries
 
 LINES = {
     Layout.SF2013: "Q|per:spouse|run|D|Tom Réed|48-55|31-38,2-9||0.9000",
@@ -131,6 +131,8 @@ def test_a_bad_response_is_refused_by_line(tmp_path, line, cause):
     [
         ("1|Q:per:age|D:1-9|41|D:1-2|Y|C|1", "judgement"),
         ("1|Q:per:age|D:1-9|41|D:1-2|C|C|0", "equivalence class"),
+        ("1|Q:per:age|D:1-9|41|D:1-2|C|C|0.0", "equivalence class"),
+        ('"1"|"Q:per:age"|"D:1-9"|"41"|"D:1-2"|"C"|"C"|"1"', "no quoting"),
         ("1|Q|D:1-9|41|D:1-2|C|C|1", "query:slot"),
         (LINES[Layout.SF2014], "this has 7"),
         ("", "no assessments"),

@@ -1,10 +1,10 @@
 import pytest
+from tac_samples import query, write, write_queries
 
 from factwell import FactwellError, tac
 from factwell.tac.ids import child_id
 from factwell.tac.measures import Measures
 from factwell.tac.provenance import parse_provenance
-from tac_samples import query, write, write_queries
 
 KEY = [
     "1|Q:per:title|A:0-50,B:0-9|pilot|A:0-4|C|C|1",

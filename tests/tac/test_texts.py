@@ -4,10 +4,10 @@ import random
 
 import numpy as np
 import pytest
+from tac_samples import entry_point, query, write, write_queries
 
 from factwell import Document, FactwellError, KnowledgeBase, tac
 from factwell.tac.texts import LINGUISTIC_FEATURES, Texts
-from tac_samples import entry_point, query, write, write_queries
 
 GIVEN = ["Ada", "Tom", "Mary", "John", "Paul", "Anna", "Peter", "Laura"]
 FAMILY = ["Vole", "Reed", "Keller", "Marsh", "Holt", "Baxter", "Lindqvist", "Okafor", "Moreau"]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tac_samples import write_evaluation
 
 from factwell import FactwellError, InputError, ModelError, tac
 from factwell.tac.candidates import pool
@@ -13,7 +14,6 @@ from factwell.tac.provenance import Passage
 from factwell.tac.responses import Layout, Response
 from factwell.tac.selection import select
 from factwell.tac.votes import VOTING_FEATURES, Ballot
-from tac_samples import write_evaluation
 
 
 def response(filler, run="a", slot="per:children", query="CSSF16_ENG_0", at=0, length=50):
@@ -115,7 +115,7 @@ def test_spellings_of_one_answer_are_equal(slot, first, second):
         ("per:children", "Tom Reed", "Ann Reed", False),
         ("per:children", "Tom Reed", "Tom J. Reed", True),
         ("org:parents", "Bank of Brightwater Valley", "BBV", True),
-        ("per:charges", "wire fraud", "fraud", True),
+        ("per:title", "vice president", "president", False),
         ("per:date_of_birth", "1968-03-02", "1968-03-03", False),
     ],
 )

@@ -113,8 +113,8 @@ def _assertion(corpus: Corpus, fact: Fact, name: str, swapped: bool) -> Assertio
         if (source := corpus.source(evidence.document)) is None:
             continue
         ours, theirs = (evidence.object, evidence.subject) if swapped else (evidence.subject, evidence.object)
-        subject_name = source.canonical(subject.id)
-        named = source.canonical(filler.id) if filler else _string(source, theirs, end, route.relation.value)
+        subject_name = source.canonical.get(subject.id)
+        named = source.canonical.get(filler.id) if filler else _string(source, theirs, end, route.relation.value)
         if subject_name and named:
             sentence = tuple(map(source.passage, justification(source.text, evidence)))
             antecedents = [_antecedent(source, subject, ours, evidence), _antecedent(source, filler, theirs, evidence)]
@@ -133,7 +133,7 @@ def _string(source: Source, mention: Mention, end: Entity | Value, value_type: s
     """TAC wants a string as the document has it, except a date."""
     span = Span(mention.start, mention.end)
     if isinstance(end, Entity) and span not in source.mentions.get(end.id, ()):
-        return source.canonical(end.id)
+        return source.canonical.get(end.id)
     named = source.named(span)
     text = tac_date(end) if isinstance(end, Value) and value_type == "date" else named.text
     return named._replace(text=text) if text and named.passage.length <= MAX_CHARACTERS else None

@@ -38,18 +38,14 @@ class Source:
     """The entity id of each of the reading's referents."""
     mentions: dict[str, list[Span]]
     """By entity id, in order; only those short enough to cite."""
+    canonical: dict[str, Named]
+    """By entity id, the first mention that gives its fullest name here."""
 
     def passage(self, span: Span) -> Passage:
         return Passage(self.id, span.start, span.end - 1)
 
     def named(self, span: Span) -> Named:
         return Named(one_line(self.text[span.start : span.end]), self.passage(span))
-
-    def canonical(self, entity: str) -> Named | None:
-        """The first mention that gives the entity's fullest name here."""
-        names = [self.named(span) for span in self.mentions.get(entity, ())]
-        fullest = {r.name for r, owner in zip(self.reading.referents, self.entities, strict=True) if owner == entity}
-        return max(names, key=lambda name: (name.text in fullest, len(name.text)), default=None)
 
 
 class Corpus:
@@ -70,7 +66,12 @@ class Corpus:
         for referent, entity in zip(reading.referents, entities, strict=True):
             short = (span for span in referent.mentions if span.end - span.start <= MAX_CHARACTERS)
             mentions[entity] = sorted({*mentions.get(entity, ()), *short})
-        return Source(quote(heading.id), self.kb.document(heading.id).text, reading, entities, mentions)
+        source = Source(quote(heading.id), self.kb.document(heading.id).text, reading, entities, mentions, {})
+        fullest = {(entity, referent.name) for referent, entity in zip(reading.referents, entities, strict=True)}
+        for entity, spans in mentions.items():
+            if names := [name for name in map(source.named, spans) if name.text]:
+                source.canonical[entity] = max(names, key=lambda name: ((entity, name.text) in fullest, len(name.text)))
+        return source
 
     def entity_at(self, passage: Passage, kind: str | None = None) -> Entity | None:
         """By the official rule: the greatest overlap, then the fewest characters outside, then the earliest."""

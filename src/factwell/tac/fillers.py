@@ -51,8 +51,7 @@ def answer_key(slot: str, filler: str) -> str:
     if kind in ("country", "organisation") and (country := places.country_of(text)):
         return fold(country)
     if kind in values.TYPES and kind != "name" and (value := values.normalise(kind, text)):
-        if kind in ("title", "phrase"):  # Word by word, so that one can be seen to contain another.
-            return " ".join(values.key(kind, word) or word for word in fold(value).split()) or text
+        # The key of a title or phrase is one word, so "president" is not taken for a part of "vice president".
         return value if kind == "date" else fold(values.key(kind, value))
     if kind in ("city", "state"):
         key = (kind == "state" and shortened_state(text)) or place_key(text)

@@ -22,7 +22,7 @@ def kb_lines(kb: KnowledgeBase, run_id: str = "factwell") -> Iterator[str]:
             if (source := corpus.source(heading.id)) is None:
                 continue
             for entity, spans in source.mentions.items():
-                if (canonical := source.canonical(entity)) is None:
+                if (canonical := source.canonical.get(entity)) is None:
                     continue
                 if entity not in nodes:
                     nodes[entity] = f":e{len(nodes) + 1}_" + re.sub(r"\W", "_", entity, flags=re.ASCII)

@@ -104,7 +104,7 @@ def parse_assessment(cells: list[str]) -> Assessment:
         relation, filler = parse_provenance(cells[2]), parse_provenance(cells[4])
         response = Response(query, slot, "key", cells[3], relation, filler, 1.0, Layout.SF2014)
         judgement, answer = cells[5], cells[7 if len(cells) == 8 else 8]
-    judgement = judgement.upper()
+    judgement, answer = judgement.upper(), answer.removesuffix(".0")
     if judgement not in JUDGEMENTS:
         raise ValueError(f"the judgement is {judgement[:40]!r}; it must be one of {', '.join(JUDGEMENTS)}")
     nominal = len(cells) == 10 and cells[6].upper() == "NOM" and cells[9].upper() != "NOM"

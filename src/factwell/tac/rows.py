@@ -23,7 +23,8 @@ def read_rows(path: str | Path, parse: Callable[[list[str]], _Record]) -> Iterat
             try:
                 yield parse(line.split("\t"))
             except ValueError as error:
-                raise InputError(path, str(error), number) from None
+                cure = "; TAC files have no quoting" if line.startswith('"') else ""
+                raise InputError(path, f"{error}{cure}", number) from None
 
 
 def _lines(path: str | Path) -> Iterator[tuple[int, str]]:

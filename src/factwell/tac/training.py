@@ -97,7 +97,7 @@ class _Trainer:
         pools = []
         for chosen in [teams, *(chance.sample(teams, size) for size in sizes)]:
             rows = np.flatnonzero([candidate.team in chosen for candidate in self._candidates])
-            votes = Ballot([self._candidates[i] for i in rows]).features()
+            votes = Ballot([self._candidates[i] for i in rows.tolist()]).features()
             if self.assessed[rows].any():
                 pools.append(_Pool(rows[self.assessed[rows]], votes[self.assessed[rows]]))
         return pools
@@ -160,7 +160,8 @@ class _Trainer:
         ensemble = _peak(merged[0] + np.mean(merged[1:] or merged, axis=0))
         single = _peak(np.mean([self._curve(rows[run], chances[0, rows[run]]) for run in runs], axis=0))
         forests = self._fit(groups, self.assessed)[0].forests
-        return Classifier(forests, *_THRESHOLDS[[ensemble, single]].round(3).tolist(), float(merged[0][ensemble]))
+        to_merge, to_filter = _THRESHOLDS[[ensemble, single]].round(3).tolist()
+        return Classifier(forests, to_merge, to_filter, float(merged[0][ensemble]))
 
     def _curve(self, rows: Positions, chances: Floats) -> Floats:
         """The official F1 of these candidates at each threshold."""
