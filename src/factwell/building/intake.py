@@ -4,13 +4,13 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+from factwell.building.parsing import parse_files
 from factwell.building.report import BuildReport, Progress
 from factwell.building.workers import Workers
-from factwell.documents import Options, document_id, find_files, load
+from factwell.documents import Options, document_id, find_files
 from factwell.documents.loading import storable
 from factwell.errors import InputError
 from factwell.records import Document, Problem
@@ -20,9 +20,6 @@ Input = str | os.PathLike[str] | Document
 
 _BATCH_CHARACTERS = 2_000_000
 _BATCH_DOCUMENTS = 500
-_FEW_FILES = 16
-_STREAMED = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".tab", ".mbox", ".mbx", ".gz", ".bz2", ".xz")
-"""Files that may hold more documents than fit in memory."""
 
 
 def check_inputs(inputs: Sequence[Input]) -> None:
@@ -44,12 +41,9 @@ class Intake:
     def run(self, inputs: Sequence[Input], prune: bool) -> BuildReport:
         paths = [Path(each) for each in inputs if not isinstance(each, Document)]
         digests = dict(self._changed_files(paths))
-        streamed = [path for path in digests if path.suffix.lower() in _STREAMED]
-        whole = [path for path in digests if path.suffix.lower() not in _STREAMED]
-        loaded = self._workers.map(partial(_load_whole, options=self._options), whole, len(whole) <= _FEW_FILES)
-        for done, path in enumerate([*whole, *streamed]):
+        for done, (path, items) in enumerate(parse_files(list(digests), self._options, self._workers)):
             self._progress("Opening files", done, len(digests))
-            self._take_file(path, digests[path], next(loaded) if done < len(whole) else load(path, self._options))
+            self._take_file(path, digests[path], items)
         for document in inputs:
             if isinstance(document, Document):
                 self._take(replace(document, text=storable(document.text)))
@@ -161,10 +155,6 @@ class Intake:
         report.dropped = sorted(released)
         if released:
             documents.delete(report.dropped)
-
-
-def _load_whole(path: Path, options: Options) -> list[Document | Problem]:
-    return list(load(path, options))
 
 
 def _is_gone(origin: str) -> bool:

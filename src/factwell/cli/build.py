@@ -27,6 +27,9 @@ def build(
     kb: KbOption = DEFAULT_KB,
     model: ModelsOption = None,
     workers: WorkersOption = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Read on this Dask scheduler's workers.")
+    ] = None,
     prune: Annotated[
         bool, typer.Option("--prune", help="Drop documents whose files are gone from these folders.")
     ] = False,
@@ -47,7 +50,13 @@ def build(
     with KnowledgeBase(kb) as base:
         with progress_bar() as progress:
             report = base.build(
-                inputs or (), models=model or (), workers=workers, prune=prune, options=options, progress=progress
+                inputs or (),
+                models=model or (),
+                workers=workers,
+                cluster=cluster,
+                prune=prune,
+                options=options,
+                progress=progress,
             )
         _summarise(report, base)
     if inputs and not report.documents and not report.dropped:

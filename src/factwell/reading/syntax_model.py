@@ -3,8 +3,11 @@
 import asyncio
 import hashlib
 import importlib.util
+import io
 import os
 import tempfile
+import zipfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -23,6 +26,30 @@ _TIMEOUT_SECONDS = 300
 
 def locate() -> Path:
     """Return the pipeline's folder, fetching it on first use. Any number of processes may ask at once."""
+    return _locate(_install)
+
+
+def pack() -> bytes:
+    """The pipeline as a zip file, for a machine that can't fetch it."""
+    folder, packed = locate(), io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path in sorted(folder.rglob("*")):
+            archive.write(path, path.relative_to(folder))
+    return packed.getvalue()
+
+
+def unpack(packed: bytes) -> None:
+    """Keep what `pack` gave, unless this machine has the pipeline."""
+
+    def install(folder: Path) -> None:
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch, zipfile.ZipFile(io.BytesIO(packed)) as archive:
+            archive.extractall(Path(scratch, "unpacked"))
+            Path(scratch, "unpacked").rename(folder)
+
+    _locate(install)
+
+
+def _locate(install: Callable[[Path], None]) -> Path:
     spec = importlib.util.find_spec(PIPELINE)
     if spec and spec.origin and (installed := Path(spec.origin).parent / f"{PIPELINE}-{VERSION}").is_dir():
         return installed
@@ -33,7 +60,7 @@ def locate() -> Path:
             cache.mkdir(parents=True, exist_ok=True)
             with FileLock(cache / f"{PIPELINE}.lock"):
                 if not folder.is_dir():
-                    _install(folder)
+                    install(folder)
         except OSError as error:
             raise ModelError(
                 f"Can't keep spaCy's English pipeline in {cache}: {error.strerror or error}. "
