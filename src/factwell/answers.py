@@ -96,6 +96,13 @@ def card(store: Store, schema: Schema, entity: Entity) -> Card:
     return Card(entity, tuple(sorted(steps, key=lambda s: (order.get(s.relation, len(order)), s.relation, *_rank(s)))))
 
 
+def step_from(schema: Schema, entity_id: str, fact: Fact) -> Step:
+    """A fact as seen from either of its ends."""
+    if fact.subject.id == entity_id:
+        return Step(fact.relation, fact.object, fact)
+    return Step(_backwards(schema, fact.relation), fact.subject, fact)
+
+
 def follow(store: Store, schema: Schema, entities: Sequence[Entity], wordings: Sequence[str]) -> list[Answer]:
     hops = [_meanings(schema, words) for words in wordings]
     answers = [Answer(entity, ()) for entity in entities]

@@ -20,6 +20,9 @@ TYPE_NAMES: dict[EntityType, str] = {
 PROFESSION = "profession"
 """The relation that ranking derives from titles. No source claims it."""
 
+JUDGED = "judgement"
+"""Among a fact's reasons, a person's verdict."""
+
 
 @dataclass(frozen=True, slots=True)
 class Entity:
@@ -89,6 +92,13 @@ class Fact:
     @property
     def accepted(self) -> bool:
         return self.status == "accepted"
+
+    @property
+    def judgement(self) -> Literal["accepted", "rejected"] | None:
+        """A person's verdict on it, where there is one."""
+        if self.relation == PROFESSION or all(name != JUDGED for name, _ in self.reasons):
+            return None
+        return "rejected" if self.status == "rejected" else "accepted"
 
     @property
     def qualifier(self) -> Qualifier | None:

@@ -1,24 +1,63 @@
-"""The last step of a build: entities and facts, as a function of the stored readings alone."""
+"""The last step of a build: entities and facts, as a function of the stored readings and judgements alone."""
+
+import sqlite3
 
 from factwell.building.report import Progress, no_progress
+from factwell.building.settling import settle_around
+from factwell.facts import Fact
+from factwell.judgements import FACT_KINDS, Ruling
+from factwell.judging.resolution import Resolver
 from factwell.linking import link
 from factwell.ranking import rank_facts
 from factwell.records import Reading
 from factwell.store import Store
+from factwell.store.database import touch
 from factwell.store.derived import write_derived
 from factwell.validation import validate
 from factwell.validation.outside.adoption import adopt
 
 
 def derive(store: Store, progress: Progress = no_progress) -> None:
+    def text_of(fingerprint: str) -> str:
+        document = store.documents.with_fingerprint(fingerprint)
+        return document.text if document else ""
+
     with store.database.snapshot():
         revision, schema, readings = store.revision(), store.models.schema(), stored_readings(store)
+        decisions = store.judgements.decisions()
+    resolver = Resolver(readings, schema, text_of)
     progress("Linking names", 0, None)
-    linking = link(readings, schema)
+    linking = link(readings, schema, resolver.constraints(decisions))
     progress("Weighing facts", 0, None)
-    facts = rank_facts(validate(readings, linking, schema), schema)
+    rulings, readings = resolver.rulings(decisions, linking)
+    kinds = {decision.id: decision.kind for decision in decisions if decision.kind in FACT_KINDS}
+    verdicts = {each.target: kinds[each.judgement] == "accept" for each in rulings if each.judgement in kinds}
+    drafts: list[Fact] = []
+
+    def judge(draft: Fact) -> bool | None:
+        drafts.append(draft)
+        return verdicts.get(draft.id)
+
+    facts = rank_facts(validate(readings, linking, schema, judge=judge), schema)
     progress("Saving", 0, None)
-    write_derived(store.database, revision, readings, linking.entities, linking.ids, facts)
+    revivals: list[Ruling] = []
+
+    def catch_up(connection: sqlite3.Connection) -> None:
+        """Store the rulings, and apply the verdicts that were given or undone while this ran."""
+        newer = store.judgements.decisions(least=decisions[-1].id + 1 if decisions else 0)
+        later = [decision for decision in newer if decision.kind in FACT_KINDS]
+        undone = kinds.keys() - store.judgements.ids()
+        added, _ = resolver.rulings(later, linking)
+        store.judgements.rule(connection, [decision.id for decision in (*decisions, *later)], [*rulings, *added])
+        changed = [*added, *(ruling for ruling in rulings if ruling.judgement in undone)]
+        settle_around(store, connection, {ruling.target for ruling in changed})
+        revivals.extend(ruling for ruling in changed if ruling.revived)
+        if revivals:
+            touch(connection)
+
+    write_derived(store.database, revision, readings, linking.entities, linking.ids, facts, drafts, catch_up)
+    if revivals:  # they change the claims, which takes a whole derivation
+        derive(store, progress)
 
 
 def stored_readings(store: Store) -> list[Reading]:

@@ -6,13 +6,15 @@ from typing import Annotated
 
 import typer
 
-from factwell.cli import ask, build, evaluate, export, inspect, learn, rank, tac, validate
+from factwell.cli import ask, build, connect, evaluate, export, inspect, learn, rank, review, serve, tac, validate
 from factwell.cli.common import say
 from factwell.errors import FactwellError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(build.build)
 app.command()(ask.ask)
+app.command()(connect.connect)
+app.command()(serve.serve)
 app.command()(export.export)
 app.command()(inspect.status)
 app.command()(inspect.documents)
@@ -25,6 +27,10 @@ app.command()(learn.learn)
 app.command()(validate.validate)
 app.command()(validate.teach)
 app.command()(validate.explain)
+for command in (review.accept, review.reject, review.merge, review.split, review.keep_apart):
+    app.command(rich_help_panel="Review")(command)
+app.command(rich_help_panel="Review")(review.judgements)
+app.command(rich_help_panel="Review")(review.undo)
 
 
 def _show_version(wanted: bool) -> None:

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from factwell.answers import Answer, Card, Step
 from factwell.cli.common import count_of, one_line, short_path
+from factwell.connections import Chain
 from factwell.facts import PROFESSION, TYPE_NAMES, Entity, Evidence
 
 _STEPS_SHOWN, _ALIASES_SHOWN = 5, 6
@@ -57,11 +58,24 @@ def answer_lines(answers: Sequence[Answer], everything: bool) -> Iterator[Render
                 yield from _quotes(step, everything)
 
 
+def chain_lines(chains: Sequence[Chain]) -> Iterator[RenderableType]:
+    for number, chain in enumerate(chains):
+        names = [one_line(str(end)) for end in (chain.start, *(step.target for step in chain.steps))]
+        yield Text.assemble("\n" if number else "", (" → ".join(names), "bold"), (f"  {chain.confidence:.0%}", "dim"))
+        for name, step in zip(names, chain.steps, strict=False):
+            yield _indented(Text.assemble(name, (f" · {step.relation.replace('_', ' ')}: ", "cyan"), _claim(step)), 2)
+            yield from _quotes(step, False)
+
+
 def _claim(step: Step) -> Text:
     fact = step.fact
     notes = [
         note
-        for note in (fact.qualifier, "conflicts with a likelier value" if fact.status == "conflict" else None)
+        for note in (
+            fact.qualifier,
+            "accepted in review" if fact.judgement == "accepted" else None,
+            "conflicts with a likelier value" if fact.status == "conflict" else None,
+        )
         if note
     ]
     documents = len({evidence.document for evidence in fact.evidence})

@@ -7,12 +7,15 @@ from typing import Annotated
 import typer
 
 from factwell.cli.common import DEFAULT_KB, KbOption, warn_if_incomplete
-from factwell.interchange.exports import FORMATS
+from factwell.errors import FactwellError
+from factwell.interchange.exports import FORMATS, format_named, format_of
 from factwell.knowledge_base import KnowledgeBase
 
 
 def export(
-    format: Annotated[str, typer.Option(help=f"One of {', '.join(FORMATS)}.")] = "jsonl",
+    format: Annotated[
+        str | None, typer.Option(help=f"One of {', '.join(FORMATS)}. By default as -o ends, or else jsonl.")
+    ] = None,
     kb: KbOption = DEFAULT_KB,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Standard output by default.")
@@ -23,6 +26,10 @@ def export(
     everything: Annotated[bool, typer.Option("--all", help="Add doubtful, conflicting and rejected facts.")] = False,
 ) -> None:
     """Write the accepted facts with their evidence."""
+    to_file = output if output and str(output) != "-" else None
+    format = format_named(format) if format else format_of(to_file or "")
+    if FORMATS[format].binary and not to_file and sys.stdout.isatty():
+        raise FactwellError(f"That format is binary. Name a file, as in -o facts{FORMATS[format].suffix}.")
     with KnowledgeBase(kb) as base:
         warn_if_incomplete(base)
         facts = base.facts(
@@ -31,4 +38,4 @@ def export(
             least_confidence=min_confidence,
             derived=derived,
         )
-        base.export(output if output and str(output) != "-" else sys.stdout.buffer, format, facts)
+        base.export(to_file or sys.stdout.buffer, format, facts)

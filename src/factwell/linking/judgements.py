@@ -26,9 +26,20 @@ def split(readings: Iterable[Reading], linking: Linking, entity: str, documents:
     staying = sorted({anchor for anchor, _ in anchors}.difference(leaving))
     if not leaving or not staying:
         raise FactwellError(f"to split {entity}, choose some of the documents that name it, but not all")
-    fewer, more = sorted((leaving, staying), key=len)
+    return _apart(leaving, staying)
+
+
+def separate(readings: Iterable[Reading], linking: Linking, first: str, second: str) -> list[Constraint]:
+    """The constraints that keep two entities as they are, and apart."""
+    readings = list(readings)
+    one, other = ([anchor for anchor, _ in _anchors(readings, linking, entity)] for entity in (first, second))
+    return _apart(one, other)
+
+
+def _apart(first: list[Anchor], second: list[Anchor]) -> list[Constraint]:
+    fewer, more = sorted((first, second), key=len)
     apart = [Constraint(False, one, other) for one, other in zip(more, cycle(fewer))]
-    return _together(leaving) + _together(staying) + apart
+    return _together(first) + _together(second) + apart
 
 
 def _anchors(readings: Iterable[Reading], linking: Linking, entity: str) -> list[tuple[Anchor, str]]:

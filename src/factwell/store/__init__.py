@@ -3,10 +3,13 @@
 from pathlib import Path
 
 from factwell.store.adopted import Adopted
+from factwell.store.browsing import Browsing
 from factwell.store.database import FORMAT, Database
 from factwell.store.documents import Documents
+from factwell.store.drafts import Drafts
 from factwell.store.entities import Entities
 from factwell.store.facts import Facts, Selection
+from factwell.store.judgements import Judgements
 from factwell.store.models import Models
 from factwell.store.readings import Readings
 
@@ -22,6 +25,9 @@ class Store:
         self.adopted = Adopted(self.database)
         self.entities = Entities(self.database)
         self.facts = Facts(self.database, self.entities)
+        self.drafts = Drafts(self.database, self.entities)
+        self.browsing = Browsing(self.database)
+        self.judgements = Judgements(self.database)
 
     def create(self) -> None:
         with self.database.transaction():

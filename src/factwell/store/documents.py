@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from factwell.records import Document
 from factwell.store.database import Database, touch
+from factwell.store.judgements import follow_edit
 
 Outcome = Literal["added", "changed", "unchanged"]
 _COLUMNS = "id, text, title, date, origin, pages"
@@ -79,6 +80,8 @@ class Documents:
         )
         if stored and stored.fingerprint == document.fingerprint:
             return "unchanged"
+        if stored:
+            follow_edit(connection, stored, document)
         touch(connection)
         return "changed" if stored else "added"
 

@@ -30,6 +30,27 @@ CREATE TABLE adopted (
     PRIMARY KEY (fingerprint, place)
 );
 
+-- What a person decided. `relation` is set for a verdict on a fact; `ruled`, once the facts reflect it.
+CREATE TABLE judgements (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    relation TEXT,
+    made TEXT NOT NULL,
+    ruled INTEGER NOT NULL DEFAULT false
+);
+
+-- The places in texts that each judgement is about.
+CREATE TABLE marks (
+    judgement INTEGER NOT NULL,
+    part INTEGER NOT NULL,
+    role TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    PRIMARY KEY (judgement, part, role, fingerprint, start, end)
+) WITHOUT ROWID;
+CREATE INDEX marks_by_fingerprint ON marks (fingerprint);
+
 -- `revision` counts changes to what facts depend on; `derived` is the revision that the facts reflect.
 CREATE TABLE state (revision INTEGER NOT NULL, derived INTEGER NOT NULL);
 INSERT INTO state VALUES (0, 0);
@@ -62,6 +83,7 @@ CREATE TABLE referents (
     fingerprint TEXT NOT NULL,
     number INTEGER NOT NULL,
     start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
     entity TEXT NOT NULL,
     PRIMARY KEY (fingerprint, number)
 ) WITHOUT ROWID;
@@ -86,3 +108,19 @@ CREATE TABLE facts (
 CREATE INDEX facts_by_subject ON facts (subject, relation);
 CREATE INDEX facts_by_object ON facts (object, relation) WHERE object IS NOT NULL;
 CREATE INDEX facts_by_relation ON facts (relation, status, confidence);
+
+-- Facts that judgements, conflicts or fuller facts changed or hid, as they were before.
+CREATE TABLE drafts AS SELECT * FROM facts;
+CREATE UNIQUE INDEX drafts_by_id ON drafts (id);
+CREATE INDEX drafts_by_subject ON drafts (subject, relation);
+CREATE INDEX drafts_by_object ON drafts (object) WHERE object IS NOT NULL;
+
+-- The fact or entities that each judgement now bears on.
+CREATE TABLE rulings (
+    judgement INTEGER NOT NULL,
+    part INTEGER NOT NULL,
+    target TEXT NOT NULL,
+    revived INTEGER NOT NULL,
+    PRIMARY KEY (judgement, part, target)
+) WITHOUT ROWID;
+CREATE INDEX rulings_by_target ON rulings (target);

@@ -30,6 +30,8 @@ def fact_record(fact: Fact) -> Record:
         object=end_record(fact.object),
         confidence=fact.confidence,
         status=fact.status,
+        judgement=fact.judgement,
+        qualifier=fact.qualifier,
         relevance=fact.relevance,
         evidence=[evidence_record(evidence) for evidence in fact.evidence],
     )
