@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from rapidfuzz import fuzz
 
 from factwell.reading.antecedents import Anaphor, antecedent_pairs, plain_words
 from factwell.reading.mentions import Found
 from factwell.reading.network import Network
 from factwell.reading.pieces import Floats
+from factwell.reading.spellings import resemble, two_people
 from factwell.records import ENTITY_TYPES, PLACE_TYPES, EntityType, Referent
 from factwell.schema import places
 
@@ -20,7 +20,7 @@ Choices = list[tuple[int, float]]
 """Indices with their probabilities, the likeliest first."""
 
 _COUNTRY = ENTITY_TYPES.index("COUNTRY")
-_GENERATIONS = frozenset({"jr", "sr", "ii", "iii", "iv"})
+_LONGEST_APPOSITION = 40
 _MOST_SPELLINGS = 24
 
 
@@ -80,7 +80,7 @@ def _group_names(
         if group.types[_COUNTRY] > 0.15 * group.types.sum():
             group.country = places.country_of(mentions[first].text)
         choices = _pool([(owners[name], chance) for name, chance in antecedents[first]])
-        fitting = (n for n, chance in choices if chance >= LEAST_LINK_SCORE and _may_join(group, groups[n]))
+        fitting = (n for n, chance in choices if chance >= LEAST_LINK_SCORE and _may_join(group, groups[n], mentions))
         number = countries[group.country] if group.country in countries else next(fitting, len(groups))
         owners.update(dict.fromkeys(group.members, number))
         if group.country:
@@ -96,28 +96,33 @@ def _group_names(
     return groups
 
 
-def _may_join(new: _Group, old: _Group) -> bool:
-    if len(old.spellings) >= _MOST_SPELLINGS or (new.country and old.country):
+def _may_join(new: _Group, old: _Group, mentions: Sequence[Found]) -> bool:
+    """The network's choice stands only where the types, and the spellings or the wording, allow it."""
+    if len(old.spellings) >= _MOST_SPELLINGS or (new.country and old.country) or not _types_agree(new, old):
         return False
+    words = new.spellings[0]
+    if old.type == "PER" and any(two_people(words, other) for other in old.spellings):
+        return False
+    # "Maverick" resembles both Maverick Films and Maverick Records, and mustn't join them.
+    fuller = [other for other in old.spellings if len(other) > 1] if len(words) > 1 else []
+    shares_surname = old.type == "PER" and any(words[-1] == other[-1] for other in old.spellings)
+    if shares_surname or any(resemble(words, other) for other in fuller or old.spellings):
+        return True
+    # Otherwise it must be given as another name: "Tarn, formerly Lakeside Software".
+    first = mentions[new.members[0]]
+    latest = mentions[max((member for member in old.members if member < new.members[0]), default=old.members[0])]
+    is_beside = first.sentence == latest.sentence and first.span.start - latest.span.end <= _LONGEST_APPOSITION
+    return is_beside and old.type not in PLACE_TYPES
+
+
+def _types_agree(new: _Group, old: _Group) -> bool:
+    if new.country or old.country:
+        return new.type == old.type
     if new.type in PLACE_TYPES and old.type in PLACE_TYPES:
-        return {new.type, old.type} not in ({"CITY", "STATE"}, {"CITY", "COUNTRY"})
-    if new.type != old.type:
-        # A lone word is often mistyped where it first appears, in a headline.
-        short, long = sorted((new, old), key=lambda group: max(map(len, group.spellings)))
-        is_part = any(set(short.spellings[0]) < set(words) for words in long.spellings)
-        return is_part and short.types[ENTITY_TYPES.index(long.type)] > 0.1 * short.types.sum()
-    return new.type != "PER" or not any(_two_people(new.spellings[0], words) for words in old.spellings)
-
-
-def _two_people(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
-    """Whether two names are those of relatives: Ruth and David Amsel, or Sr and Jr."""
-    if len(a) < 2 or len(b) < 2:
-        return False
-    if a[-1] in _GENERATIONS and b[-1] in _GENERATIONS:
-        return a[-1] != b[-1]
-    if a[-1] != b[-1]:
-        return False
-    return not any(x[:3] == y[:3] or x[0] == y or x == y[0] or fuzz.ratio(x, y) >= 65 for x in a[:-1] for y in b[:-1])
+        return {new.type, old.type} != {"CITY", "STATE"}
+    # A lone word is often mistyped where it first appears, in a headline.
+    short, long = sorted((new, old), key=lambda group: max(map(len, group.spellings)))
+    return bool(short.types[ENTITY_TYPES.index(long.type)] > 0.15 * short.types.sum())
 
 
 def _referent(group: _Group, mentions: Sequence[Found]) -> Referent:
