@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
-from factwell import answers
+from factwell import answers, connections
 from factwell.answers import Answer, Card
+from factwell.building import ledger, reviewing
 from factwell.building.report import BuildReport, Progress, no_progress
+from factwell.connections import Chain
 from factwell.errors import ModelError, NotFoundError
 from factwell.facts import PROFESSION, Entity, Fact, Status
-from factwell.interchange.exports import write_facts
+from factwell.interchange.exports import format_of, write_facts
+from factwell.judgements import Judgement
 from factwell.output import writing
 from factwell.records import Document
 from factwell.schema import Schema
@@ -20,8 +23,9 @@ from factwell.store import FORMAT, Selection, Store
 from factwell.store.documents import Heading
 
 if TYPE_CHECKING:
+    from factwell.building.cluster import Cluster
     from factwell.documents import Options
-    from factwell.validation import Validator
+    from factwell.validation import OutsideClaim, Validator
     from factwell.validation.outside.claims import Claims
     from factwell.validation.outside.teaching import Lesson
     from factwell.validation.outside.verdicts import Verdict
@@ -74,13 +78,15 @@ class KnowledgeBase:
         *,
         models: Iterable[PathLike] = (),
         workers: int | None = None,
+        cluster: str | None = None,
         prune: bool = False,
         options: "Options | None" = None,
         progress: Progress = no_progress,
     ) -> BuildReport:
         """Add or update files, folders and documents. With no inputs, finish whatever is left to read.
 
-        `prune` drops the documents of files that are gone from the given folders.
+        `prune` drops the documents of files that are gone from the given folders. `cluster` is the address
+        of a Dask scheduler, whose workers then do the reading.
         """
         from factwell.building.intake import Intake, check_inputs
         from factwell.building.reading import read_documents
@@ -90,12 +96,12 @@ class KnowledgeBase:
         given = [inputs] if isinstance(inputs, str | os.PathLike | Document) else list(inputs)
         check_inputs(given)
         learnt = [_open_model(Path(model)) for model in models]
-        self.store.create()
-        for name, schema, data in learnt:
-            self.store.models.put(name, schema, data)
-        with Workers(workers) as pool:
-            report = Intake(self.store, options or Options(), pool, progress).run(given, prune)
-            read_documents(self.store, pool, progress, report)
+        with Workers(workers) as local, _connect(cluster) if cluster else nullcontext(local) as readers:
+            self.store.create()
+            for name, schema, data in learnt:
+                self.store.models.put(name, schema, data)
+            report = Intake(self.store, options or Options(), local, progress).run(given, prune)
+            read_documents(self.store, readers, progress, report)
         self._derive(progress)
         if report.dropped:
             self.store.database.scrub()
@@ -103,12 +109,9 @@ class KnowledgeBase:
 
     def remove(self, *documents: PathLike) -> list[str]:
         """Remove documents, by id or by the path of their file, and all that rested on them. Give their ids."""
-        from factwell.documents import document_id
-
         stored, ids = self.store.documents, []
         for name in map(os.fspath, documents):
-            found = [name] if stored.heading(name) else stored.ids_from(document_id(name))
-            found = found or [each for each in [document_id(name)] if stored.heading(each)]
+            found = self._documents_meant(name)
             if not found:
                 raise NotFoundError(
                     f"There is no document {name!r}, so nothing was removed. `factwell documents` lists them."
@@ -144,6 +147,43 @@ class KnowledgeBase:
         self._derive()
         return learn_from(self.store, assessed, validator)
 
+    def accept(self, fact: str | Fact) -> Judgement:
+        """Vouch for a fact, by itself or by its id. Like every judgement, this holds through all later builds."""
+        return self.judgement(reviewing.judge_fact(self.store, _id(fact), "accept"))
+
+    def reject(self, fact: str | Fact) -> Judgement:
+        return self.judgement(reviewing.judge_fact(self.store, _id(fact), "reject"))
+
+    def merge(self, first: str | Entity, second: str | Entity) -> Judgement:
+        """Make two entities one."""
+        return self._applied(reviewing.judge_pair(self.store, _id(first), _id(second), "merge"))
+
+    def keep_apart(self, first: str | Entity, second: str | Entity) -> Judgement:
+        """See that no later build joins two entities."""
+        return self._applied(reviewing.judge_pair(self.store, _id(first), _id(second), "separate"))
+
+    def split(self, entity: str | Entity, *documents: PathLike) -> Judgement:
+        """Make another entity of the one that these documents name. They are given by id or by path."""
+        ids = [each for name in map(os.fspath, documents) for each in self._documents_meant(name) or [name]]
+        return self._applied(reviewing.split(self.store, _id(entity), ids))
+
+    def undo(self, judgement: int | Judgement) -> None:
+        if reviewing.undo(self.store, judgement if isinstance(judgement, int) else judgement.id):
+            self._derive()
+
+    def judgement(self, judgement_id: int) -> Judgement:
+        return ledger.describe(self.store, judgement_id)
+
+    def judgements(self) -> list[Judgement]:
+        """The newest first, with those that no longer apply."""
+        with self.store.database.snapshot():
+            return list(map(self.judgement, self.store.judgements.ids()))
+
+    def assessments(self) -> list["OutsideClaim"]:
+        """The verdicts on facts, in the form that `teach` takes."""
+        with self.store.database.snapshot():
+            return list(ledger.assessments(self.store))
+
     @property
     def schema(self) -> Schema:
         return self.store.models.schema()
@@ -166,6 +206,11 @@ class KnowledgeBase:
         """Follow relations from each entity that a name may mean: `ask("Ada Vole", "spouse", "title")`."""
         with self.store.database.snapshot():
             return answers.follow(self.store, self.schema, self._meant(name), (relation, *further))
+
+    def connect(self, first: str | Entity, second: str | Entity, *, limit: int = 3, steps: int = 4) -> list[Chain]:
+        """The best chains of accepted facts between two entities: short, certain, and clear of hubs."""
+        with self.store.database.snapshot():
+            return connections.connect(self.store, self._meant(first), self._meant(second), limit, steps)
 
     def entity(self, entity_id: str) -> Entity:
         """By its id, or one that it took over in a merge."""
@@ -194,8 +239,9 @@ class KnowledgeBase:
         names = names or [*schema.names, *([PROFESSION] if derived else [])]
         return self.store.facts.select(Selection(relations=names, statuses=statuses, least_confidence=least_confidence))
 
-    def export(self, to: PathLike | BinaryIO, format: str = "jsonl", facts: Iterable[Fact] | None = None) -> None:
-        """Write the accepted facts, or the given ones, to a file or a binary stream."""
+    def export(self, to: PathLike | BinaryIO, format: str | None = None, facts: Iterable[Fact] | None = None) -> None:
+        """Write the accepted facts, or the given ones, to a binary stream or a file, whose name implies the format."""
+        format = format or format_of(os.fspath(to) if isinstance(to, str | os.PathLike) else "")
         with (
             self.store.database.snapshot(),
             writing(to) if isinstance(to, str | os.PathLike) else nullcontext(to) as stream,
@@ -237,11 +283,33 @@ class KnowledgeBase:
     def _meant(self, name: str | Entity) -> list[Entity]:
         return [name] if isinstance(name, Entity) else answers.require(self.store, name)
 
+    def _documents_meant(self, name: str) -> list[str]:
+        """By id, or by the path of their file."""
+        from factwell.documents import document_id
+
+        stored = self.store.documents
+        found = [name] if stored.heading(name) else stored.ids_from(document_id(name))
+        return found or [each for each in [document_id(name)] if stored.heading(each)]
+
+    def _applied(self, judgement_id: int) -> Judgement:
+        self._derive()
+        return self.judgement(judgement_id)
+
     def _derive(self, progress: Progress = no_progress) -> None:
         if not self.store.is_derived():
             from factwell.building.derivation import derive
 
             derive(self.store, progress)
+
+
+def _id(thing: str | Entity | Fact) -> str:
+    return thing.strip() if isinstance(thing, str) else thing.id
+
+
+def _connect(address: str) -> "Cluster":
+    from factwell.building.cluster import Cluster
+
+    return Cluster(address)
 
 
 def _open_model(path: Path) -> tuple[str, Schema, bytes]:
