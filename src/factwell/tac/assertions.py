@@ -60,7 +60,8 @@ def _slots_by_relation() -> dict[str, list[tuple[str, bool]]]:
 
 def all_assertions(corpus: Corpus) -> list[Assertion]:
     """Every slot of every entity. An inverse is there exactly when its base is."""
-    facts = corpus.kb.facts(*_slots_by_relation())
+    # Document by document, so that each is loaded once.
+    facts = sorted(corpus.kb.facts(*_slots_by_relation()), key=lambda fact: _citable(fact)[0].document)
     chosen = _choose(assertion for fact in facts for assertion in _assertions(corpus, fact))
     held = {(a.subject.id, a.slot, a.object.id) for a in chosen if a.object}
     return [
@@ -108,8 +109,7 @@ def _assertion(corpus: Corpus, fact: Fact, name: str, swapped: bool) -> Assertio
     if slot.single and route.relation.changes:
         recency = max((evidence.qualifier != "former", evidence.date or "") for evidence in fact.evidence)
 
-    # Assessors want the names themselves, so a sentence that has them is cited before one with pronouns.
-    for evidence in sorted(fact.evidence, key=lambda e: -e.confidence + 0.1 * _pronouns(e)):
+    for evidence in _citable(fact):
         if (source := corpus.source(evidence.document)) is None:
             continue
         ours, theirs = (evidence.object, evidence.subject) if swapped else (evidence.subject, evidence.object)
@@ -121,6 +121,11 @@ def _assertion(corpus: Corpus, fact: Fact, name: str, swapped: bool) -> Assertio
             names = tuple(source.passage(span) for span in antecedents if span)
             return Assertion(subject, name, filler, named, sentence, names, subject_name, fact.confidence, recency)
     return None
+
+
+def _citable(fact: Fact) -> list[Evidence]:
+    """Assessors want the names themselves, so a sentence that has them is cited before one with pronouns."""
+    return sorted(fact.evidence, key=lambda evidence: 0.1 * _pronouns(evidence) - evidence.confidence)
 
 
 def _pronouns(evidence: Evidence) -> int:
