@@ -1,6 +1,9 @@
 """The last step of a build: entities and facts, as a function of the stored readings and judgements alone."""
 
+import gc
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from factwell.building.report import Progress, no_progress
 from factwell.building.settling import settle_around
@@ -17,11 +20,25 @@ from factwell.validation import validate
 from factwell.validation.outside.adoption import adopt
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Millions of lasting records and no cycles: looking for garbage among them only takes time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collection()
 def derive(store: Store, progress: Progress = no_progress) -> None:
     def text_of(fingerprint: str) -> str:
         document = store.documents.with_fingerprint(fingerprint)
         return document.text if document else ""
 
+    progress("Loading readings", 0, None)
     with store.database.snapshot():
         revision, schema, readings = store.revision(), store.models.schema(), stored_readings(store)
         decisions = store.judgements.decisions()

@@ -135,6 +135,7 @@ class Database:
             with self._turn():
                 connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA secure_delete = ON")
+        connection.execute("PRAGMA cache_size = -65536")  # KiB; saving facts touches indexes all over
 
     def _format(self, connection: sqlite3.Connection) -> int:
         """The file's format version; 0 for a file with nothing in it."""

@@ -18,6 +18,7 @@ from factwell.store.database import Database
 Row = tuple[Any, ...]
 Scope = tuple[str, Collection[str]] | None
 """The rows in which a column has one of these values, or all rows."""
+_FACTS_A_PART = 5_000
 _FACT_COLUMNS = "id subject relation object value precision confidence status relevance reasons evidence"
 
 
@@ -42,7 +43,7 @@ def write_derived(
     ]
     entity_rows = [(e.id, e.name, e.type, _json(e.aliases), e.documents) for e in entities.values()]
     names = _names(entities.values(), facts)
-    fact_rows, draft_rows = [_fact_row(fact) for fact in facts], _draft_rows(drafts, facts)
+    draft_rows = _draft_rows(drafts, facts)
     with database.transaction() as connection:
         if not connection.execute("UPDATE state SET derived = ?1 WHERE derived <= ?1", [revision]).rowcount:
             return
@@ -52,7 +53,7 @@ def write_derived(
         _redirect(connection, former, referents, entities)
         with _renaming(connection, names):
             _sync(connection, "entities", "id name type aliases documents", 1, entity_rows)
-        _sync(connection, "facts", _FACT_COLUMNS, 1, fact_rows)
+        _sync_facts(connection, facts)
         _sync(connection, "drafts", _FACT_COLUMNS, 1, draft_rows)
         finish(connection)
 
@@ -67,6 +68,15 @@ def write_subjects(
     entities = {fact.subject.id: fact.subject for fact in drafts}
     with _renaming(connection, _names(entities.values(), facts), ("entity", entities)):
         pass
+
+
+def _sync_facts(connection: sqlite3.Connection, facts: Sequence[Fact]) -> None:
+    """A part at a time, because their rows take more memory than all else."""
+    gone = {fact_id for (fact_id,) in connection.execute("SELECT id FROM facts")}.difference(fact.id for fact in facts)
+    connection.executemany("DELETE FROM facts WHERE id = ?", zip(sorted(gone)))
+    for start in range(0, len(facts), _FACTS_A_PART):
+        part = facts[start : start + _FACTS_A_PART]
+        _sync(connection, "facts", _FACT_COLUMNS, 1, map(_fact_row, part), ("id", [fact.id for fact in part]))
 
 
 def _names(entities: Iterable[Entity], facts: Iterable[Fact]) -> list[Row]:

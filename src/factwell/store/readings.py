@@ -3,11 +3,15 @@
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from sys import intern
+from typing import Any, TypeVar
 
 import msgspec
 
-from factwell.records import Reading
+from factwell.records import Claim, Reading, Wording
 from factwell.store.database import Database, touch
+
+Part = TypeVar("Part")
 
 # Fields are stored by name, so a reading from before a field was added opens with that field's default.
 _DECODER = msgspec.json.Decoder(Reading)
@@ -48,4 +52,29 @@ def _encode(reading: Reading) -> bytes:
 
 
 def _decode(data: bytes) -> Reading:
-    return _DECODER.decode(zlib.decompress(data))
+    """A whole corpus of these is held at once, so equal parts are made one object."""
+    reading = _DECODER.decode(zlib.decompress(data))
+    known: dict[Any, Any] = {}
+
+    def shared(part: Part) -> Part:
+        found: Part = known.setdefault(part, part)
+        return found
+
+    def wording(old: Wording) -> Wording:
+        pattern, words = tuple(map(intern, old.pattern)), tuple(map(intern, old.words))
+        return Wording(pattern, words, old.clauses, old.negated, old.hypothetical, old.qualifier)
+
+    claims = tuple(
+        Claim(
+            intern(claim.source),
+            intern(claim.relation),
+            shared(claim.subject),
+            shared(claim.object),
+            shared(claim.sentence),
+            shared(claim.quote),
+            claim.score,
+            shared(wording(claim.wording)),
+        )
+        for claim in reading.claims
+    )
+    return replace(reading, claims=claims)
