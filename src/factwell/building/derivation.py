@@ -1,7 +1,6 @@
 """The last step of a build: entities and facts, as a function of the stored readings and judgements alone."""
 
 import gc
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,7 +13,7 @@ from factwell.linking import link
 from factwell.ranking import rank_facts
 from factwell.records import Reading
 from factwell.store import Store
-from factwell.store.database import touch
+from factwell.store.database import Transaction, touch
 from factwell.store.derived import write_derived
 from factwell.validation import validate
 from factwell.validation.outside.adoption import adopt
@@ -59,7 +58,7 @@ def derive(store: Store, progress: Progress = no_progress) -> None:
     progress("Saving", 0, None)
     revivals: list[Ruling] = []
 
-    def catch_up(connection: sqlite3.Connection) -> None:
+    def catch_up(connection: Transaction) -> None:
         """Store the rulings, and apply the verdicts that were given or undone while this ran."""
         newer = store.judgements.decisions(least=decisions[-1].id + 1 if decisions else 0)
         later = [decision for decision in newer if decision.kind in FACT_KINDS]

@@ -1,16 +1,16 @@
 """Bring the stored facts in line with a few new verdicts, without deriving the rest again."""
 
-import sqlite3
 from collections.abc import Iterable
 
 from factwell.facts import Entity
 from factwell.ranking import rank_facts
 from factwell.store import Store
+from factwell.store.database import Transaction
 from factwell.store.derived import write_subjects
 from factwell.validation.decisions import settle
 
 
-def settle_around(store: Store, connection: sqlite3.Connection, fact_ids: Iterable[str]) -> None:
+def settle_around(store: Store, connection: Transaction, fact_ids: Iterable[str]) -> None:
     """A verdict reaches its subject's other facts, and those of an object about which its relation implies something.
 
     Those subjects' facts depend only on each other and on the implying facts that point at them.

@@ -18,6 +18,8 @@ MIGRATIONS: Mapping[int, str] = {}
 WAIT_SECONDS = 120
 
 Parameters = Sequence[Any] | Mapping[str, Any]
+Transaction = sqlite3.Connection
+"""What code outside the store passes from one of its functions to another."""
 
 
 class Database:
