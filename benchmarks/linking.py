@@ -13,10 +13,12 @@ import argparse
 import time
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from factwell.linking import link
+from factwell.linking.nodes import READER
 from factwell.records import Argument, Claim, Reading, Referent, Span
 from factwell.schema import Schema, values
 from factwell.schema.names import fold
@@ -47,8 +49,15 @@ def gold_reading(document: Labelled, schema: Schema) -> Reading:
     claims = []
     for fact in document["facts"]:
         ends = argument(fact["subject"], None), argument(fact["object"], schema[fact["relation"]].value)
-        claims.append(Claim("gold", fact["relation"], *ends, sentences[fact["sentence"]], "", 1.0))
+        claims.append(Claim(READER, fact["relation"], *ends, sentences[fact["sentence"]], "", 1.0))
     return Reading(document["id"], document["id"], document["date"], sentences, referents, tuple(claims))
+
+
+def stored_readings(path: Path) -> list[Reading]:
+    """Under their documents' ids: the store knows a reading by its fingerprint."""
+    store = Store(path)
+    readings = {reading.fingerprint: reading for reading in store.readings}
+    return [replace(readings[heading.fingerprint], document=heading.id) for heading in store.documents.headings()]
 
 
 def appearances(documents: list[Labelled], readings: list[Reading], ids: Ids) -> Iterator[tuple[str, str, str, str]]:
@@ -56,7 +65,8 @@ def appearances(documents: list[Labelled], readings: list[Reading], ids: Ids) ->
     by_id = {document["id"]: document for document in documents}
     for reading in readings:
         known = {fold(name): entity for entity in by_id[reading.document]["entities"] for name in entity["names"]}
-        claimed = {end.referent for c in reading.claims if c.score >= 0.5 for end in (c.subject, c.object)}
+        believed = (claim for claim in reading.claims if claim.source == READER and claim.score >= 0.3)
+        claimed = {end.referent for claim in believed for end in (claim.subject, claim.object)}
         for index, referent in enumerate(reading.referents):
             if index in claimed and (entity := known.get(fold(referent.name))):
                 yield entity["type"], reading.document, entity["identity"], ids[reading.document][index]
@@ -91,7 +101,7 @@ def main() -> None:
         parser.error("give --data, or --time with --kb")
     schema = Schema.builtin()
     documents = [] if options.time else labelled(options.data)
-    readings = list(Store(options.kb).readings) if options.kb else [gold_reading(d, schema) for d in documents]
+    readings = stored_readings(options.kb) if options.kb else [gold_reading(d, schema) for d in documents]
     print(f"{len(readings):,} documents, {sum(len(reading.referents) for reading in readings):,} referents")
     for method, run in (
         ("factwell", lambda: link(readings, schema).ids),

@@ -66,9 +66,12 @@ class Matcher:
         singles = [Cluster([node]) for node in nodes]
         marked = [single for single in singles if single.unchanging or single.party]
         free = [single for single in singles if not (single.unchanging or single.party)]
-        # A name that is mostly used with no word of birth or founding is that of someone who needs no introduction.
-        famous = len(free) >= _FAMOUS * max(len(marked), 2) and not any(single.party for single in marked)
-        free = [Cluster([s.nodes[0] for s in free])] if famous else self.gather(free, SOMETHING_IN_COMMON)
+        # Bodies avoid each other's names, and a person mostly named with no word of birth needs no introduction.
+        one_bearer = nodes[0].type == "ORG" or len(free) >= _FAMOUS * max(len(marked), 2)
+        if free and one_bearer and not any(single.party for single in marked):
+            free = [Cluster([single.nodes[0] for single in free])]
+        else:
+            free = self.gather(free, SOMETHING_IN_COMMON)
         parties: dict[object, Cluster] = {}
         for single in marked:
             key = single.party.root if single.party else single

@@ -15,6 +15,7 @@ from factwell.schema.names import fold, tidy
 from factwell.schema.places import country_of
 
 _SLUG_LENGTH = 48
+_SELDOM, _OFTEN = 0.05, 0.5
 _DOMINANT = 3
 """An entity keeps the plain id while it has this many times the documents of any namesake."""
 _KINDS: dict[EntityType, str] = {
@@ -93,12 +94,12 @@ def _best_name(uses: dict[str, int], kind: EntityType) -> str:
     forms: Counter[str] = Counter()
     for name, count in uses.items():
         forms[fold(name)] += count
-    most = max(forms.values())
+    usual = max(sorted(uses), key=lambda name: forms[fold(name)])
 
     def merit(name: str) -> tuple[object, ...]:
         common = forms[fold(name)]
-        fullness = _fullness(name, kind) if 20 * common >= most or kind == "PER" else 0
-        return fullness, not _shouts(name, kind), common, not name.isupper(), name[:1].isupper(), uses[name], len(name)
+        fullness = _fullness(name, kind, usual, common / forms[fold(usual)])
+        return fullness, not _shouts(name, kind), common, not name.isupper(), uses[name], name[:1].isupper(), len(name)
 
     return max(sorted(uses), key=merit)
 
@@ -107,15 +108,21 @@ def _shouts(name: str, kind: EntityType) -> bool:
     return name.isupper() and not (kind == "ORG" and organisation_names.parse(name).acronym)
 
 
-def _fullness(name: str, kind: EntityType) -> int:
+def _fullness(name: str, kind: EntityType, usual: str, share: float) -> int:
+    """`share` is how often it is used beside the usual name: a long name that few use may be the reader's slip."""
     if kind == "PER":
         return person_names.parse(name).full
     if kind in PLACE_TYPES:
         return len(fold(name)) > 3
-    parsed = organisation_names.parse(name)
-    if parsed.reach == "world":
-        return 0 if parsed.acronym else 3
-    return 1 + bool(parsed.country) + (len(name.split()) >= len(parsed.words) + bool(parsed.country))
+    parsed, common = organisation_names.parse(name), organisation_names.parse(usual)
+    if parsed.acronym:
+        return 1
+    if parsed.core == common.core and parsed.reach != "world":
+        spelt_out = len(name.split()) >= len(parsed.words) + bool(parsed.country)
+        return 2 + bool(parsed.country) + 2 * spelt_out
+    if share >= (_SELDOM if common.core in parsed.initials or parsed.core == common.core else _OFTEN):
+        return 5 if parsed.reach == "world" or parsed.country else 2
+    return 0
 
 
 def _without_stray_aliases(entities: list[Entity], groups: list[list[Node]]) -> list[Entity]:

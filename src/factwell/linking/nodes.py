@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from factwell.linking.clusters import Cluster
     from factwell.linking.judgements import Party
 
+READER = "reader"
+"""The one source whose scores are near to probabilities before validation."""
 TRUSTED = 0.5
 """Weaker claims are no evidence for joining."""
 SURE = 0.8
@@ -97,7 +99,7 @@ class Page:
         self._main: list[str] = []
         self._starts: list[int] = []
         for claim in reading.claims:
-            if claim.score >= TRUSTED and (relation := schema.get(claim.relation)):
+            if claim.source == READER and claim.score >= TRUSTED and (relation := schema.get(claim.relation)):
                 self._note(claim, relation)
 
     def index(self) -> None:
@@ -121,10 +123,7 @@ class Page:
     def _note(self, claim: Claim, relation: Relation) -> None:
         if claim.wording.negated or claim.wording.hypothetical or claim.subject.referent is None:
             return
-        strength = claim.score * min(claim.subject.link_score, claim.object.link_score)
-        if strength < TRUSTED:
-            return
-        subject, sure = self._node(claim.subject, claim.subject.referent), strength >= SURE
+        subject, sure = self._node(claim.subject, claim.subject.referent), claim.score >= SURE
         if claim.object.referent is not None:
             other = self._node(claim.object, claim.object.referent)
             if other is not subject:

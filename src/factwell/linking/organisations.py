@@ -39,9 +39,10 @@ def name_organisations(nodes: list[Node]) -> dict[Node, OrganisationName]:
     expansions = _expansions(nodes)
     names = {}
     for node in nodes:
-        name = max(
-            map(parse, node.referent.names), key=lambda n: (not n.acronym, n.reach == "world" or bool(n.country))
-        )
+        name, *others = map(parse, node.referent.names)
+        for other in others:
+            if (name.acronym and name.core in other.initials) or (other.country and other.core == name.core):
+                name = other
         if len(name.words) > 1 and name.words[0] in expansions:
             name = name._replace(words=expansions[name.words[0]] + name.words[1:])
         names[node] = name

@@ -49,7 +49,8 @@ def name_people(nodes: list[Node]) -> Names:
         name = next((name for name in names if name.full), names[0])
         # The longest span isn't always the name, and a birth name isn't the one in use.
         for other in names[1:]:
-            if other.full and uses[other] > uses[name] and not _shortens(other, name):
+            usual = other.full and uses[other] > uses[name] and not _shortens(other, name)
+            if usual and (match(other, name) or other in map(parse, node.aliases())):
                 name = other
         node.sex += sum(map(sex, node.referent.names))
         node.key = f"person {name.words[0]} {name.words[-1]}"
@@ -150,7 +151,7 @@ def _join_aliases(full: Names, matcher: Matcher) -> None:
         cluster = cluster.current
         bearers = distinct((Offer(node.cluster, 0, len(node.cluster)) for node in full[alias][:CANDIDATES]), cluster)
         # A reader's slip in one document must not join two people whom many name.
-        enough = [bearer for bearer in bearers if len(claims) * (10 if any(claims) else 1) >= bearer.weight]
+        enough = [bearer for bearer in bearers if (10 * len(claims) if any(claims) else 4 * (len(claims) - 1)) >= bearer.weight]
         needed = 0.0 if any(claims) and len(bearers) == 1 else _ALIAS if any(claims) else 2 * _ALIAS
         if chosen := matcher.choose(cluster, [offer._replace(needed=needed) for offer in enough]):
             chosen.join(cluster)
