@@ -39,6 +39,20 @@ def test_wrapping_changes_no_sentence(width, newline):
     assert sentences(newline.join(textwrap.wrap(text, width))) == sentences(text)
 
 
+@given(st.integers(20, 80))
+def test_a_wrapped_number_or_long_address_breaks_no_sentence(width):
+    text = (
+        f"Paula Ortega, who runs https://example.org/{'x' * 140} with Ian Rook of Rook Ortega Shipping Limited and "
+        "Lindqvist Marine Holdings, died on April 19. The firm has had no leader since May 2. Ian Rook is 61. He stays."
+    )
+    assert sentences("\n".join(textwrap.wrap(text, width, break_long_words=False))) == sentences(text)
+
+
+def test_numbered_items_stand_alone():
+    text = "Present\n1. Ada Vole\n2. Tom Reed"
+    assert sentences(text) == text.splitlines()
+
+
 @given(st.text(alphabet='aA1.!? \n\r\f"”-•', max_size=60))
 def test_sentences_cover_all_but_white_space_in_order(text):
     found = [text[start:end] for start, end in split_sentences(text)]

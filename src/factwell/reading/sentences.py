@@ -13,7 +13,8 @@ def _words(listed: str) -> frozenset[str]:
 
 _PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*(?:\r\n|\n|\r)|[\f\u2029]|(?<=\S) {12,}(?=\S)")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
-_BULLET = re.compile(r"[•·▪◦*]\s|\d{1,2}[.)]\s+[A-Z]|-\s+[A-Z]")
+_BULLET = re.compile(r"[•·▪◦*]\s|-\s+[A-Z]")
+_NUMBERED = re.compile(r"(\d{1,2})[.)]\s+[A-Z]")
 _FIELD = re.compile(r"[A-Z][\w-]{1,15}:\s")
 _STOP = re.compile(r"(?<![.!?…])[.!?…]+[\"'”’)\]]{0,4}\.?(?:\[\d{1,3}\]){0,5}(?=\s+[\"'“‘(\[]{0,3}(\w{1,12})(\.?))")
 _LAST_WORD = re.compile(r"[\w.]*\Z")
@@ -51,18 +52,31 @@ def _blocks(text: str, start: int, end: int) -> Iterator[Span]:
     lines = list(_LINE.finditer(text, start, end))
     if not lines:
         return
-    width = max(len(line[0]) for line in lines)
+    width = max((len(line[0]) for line in lines if not _ends_in_address(line[0])), default=0)
+    numbers = {int(item[1]) for line in lines if (item := _NUMBERED.match(line[0]))}
     first = lines[0].start()
     for line, following in pairwise(lines):
-        if _breaks_on_purpose(line[0], following[0], width):
+        if _opens_item(line[0], following[0], numbers) or _breaks_on_purpose(line[0], following[0], width):
             yield Span(first, line.end())
             first = following.start()
     yield Span(first, lines[-1].end())
 
 
+def _ends_in_address(line: str) -> bool:
+    """A word too long to wrap sticks out past the margin."""
+    return len(line.rsplit(maxsplit=1)[-1]) >= 40
+
+
+def _opens_item(line: str, following: str, numbers: set[int]) -> bool:
+    """A number with no neighbour in the list may only end a wrapped sentence: "on April / 19. The leak"."""
+    if item := _NUMBERED.match(following):
+        return line[-1] in ".:;" or not numbers.isdisjoint((int(item[1]) - 1, int(item[1]) + 1))
+    return bool(_BULLET.match(following))
+
+
 def _breaks_on_purpose(line: str, following: str, width: int) -> bool:
     """Wrapping fills each line, so one that stops far short of the others was ended by its author."""
-    if _BULLET.match(following) or (_FIELD.match(line) and _FIELD.match(following)):
+    if _FIELD.match(line) and _FIELD.match(following):
         return True
     if width < _NARROWEST_WRAP or not following[0].isupper() or line[-1] in ",-–(&.":
         return False
