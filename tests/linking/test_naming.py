@@ -25,6 +25,23 @@ def test_an_id_never_passes_to_a_namesake_and_outlasts_later_documents():
     assert [entity.id for entity in subjects(pianist, player, keller(1994, "2003"))[:2]] == ids
 
 
+def test_a_rare_long_form_is_not_the_name():
+    readings = repeated(12, "[ORG Democrats] [COUNTRY US]") + repeated(1, "[ORG Democratic Party] [COUNTRY US]")
+    slip = sketch("[ORG American Democrat]")
+    assert {entity.name for entity in subjects(*readings, slip)} == {"Democratic Party"}
+
+
+def test_another_entitys_name_is_no_alias():
+    readings = [sketch("[STATE Ohio|Iowa]"), *repeated(2, "[STATE Iowa]")]
+    assert subjects(*readings)[0].aliases == ()
+
+
+def test_a_mistyped_name_takes_its_usual_type_unless_a_claim_relies_on_it():
+    team = sketch("[ORG Graz] signed [PER Tom Reed]", "Tom Reed > employer > Graz")
+    entities = subjects(team, sketch("[PER Graz]"), *repeated(4, "[CITY Graz]"))
+    assert [entity.id for entity in entities[:3]] == ["graz-org", "graz", "graz"]
+
+
 def test_a_copy_is_not_a_second_document():
     reading = sketch("[PER Miriam Voss]")
     linking = linked(reading, replace(reading, document="copy"))

@@ -67,6 +67,11 @@ def test_an_acronym_is_spelt_out_within_a_longer_name():
     assert grouping(sketch("[ORG GU Pension Fund]"), sketch("[ORG Glass Union Pension Fund]"), *known) == "aabb"
 
 
+def test_one_misread_date_does_not_scatter_a_name():
+    dated = [sketch("[ORG Norvik]", f"Norvik > date_founded > {year}") for year in (1950, 2006)]
+    assert grouping(*repeated(3, "[ORG Norvik]"), *dated).count("a") == 4
+
+
 def test_a_division_does_not_take_its_parents_name():
     assert grouping(*repeated(4, "[ORG Norvik]"), sketch("[ORG Norvik Research|Norvik]")) == "aaaab"
 

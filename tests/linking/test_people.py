@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from linking.sketches import grouping, repeated, sketch, subjects
 
@@ -62,6 +64,12 @@ def test_a_shared_employer_does_not_join_generations():
 
 def test_a_doubtful_date_parts_nobody():
     assert grouping(keller("1931"), keller("1994", score=0.3)) == "aa"
+
+
+def test_only_the_readers_claims_part_anyone():
+    other = keller("1994")
+    guessed = replace(other, claims=tuple(replace(claim, source="multir") for claim in other.claims))
+    assert grouping(keller("1931"), guessed) == "aa"
 
 
 def test_a_shared_name_goes_by_community_or_stays_apart():

@@ -41,6 +41,11 @@ def test_a_place_is_one_however_it_is_typed(name):
     assert city.type == "CITY"
 
 
+def test_a_regions_adjective_is_the_region():
+    readings = [sketch("[LOC European]"), sketch("[LOC European] too"), sketch("[LOC Europe]")]
+    assert {entity.name for entity in subjects(*readings)} == {"Europe"}
+
+
 def test_a_city_is_not_its_state():
     assert grouping(sketch("[CITY New York]"), sketch("[CITY New York City]"), sketch("[STATE New York]")) == "aab"
 

@@ -14,7 +14,7 @@ _TYPICAL = 0.3
 _MOST_TELLING = 300.0
 _WEIGHTS = (1.0, 0.7, 0.5, 0.35, 0.25)
 """Shared features are correlated, so each counts for less than the one before."""
-_ABROAD = 2.0
+_ABROAD = 4.0
 _SLIP_DAYS = 2 * 366
 _VALUES_KEPT = 8
 SOMETHING_IN_COMMON = 3.3

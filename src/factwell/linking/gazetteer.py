@@ -43,6 +43,12 @@ def sites(key: str) -> tuple[Site, ...]:
     )
 
 
+def nouns_for(adjective: str) -> list[str]:
+    """What "Asian" or "Europeans" may come from."""
+    word = adjective.removesuffix("s")
+    return [word[:-1], word[:-2]] if len(word) > 4 and word.endswith("an") else []
+
+
 def shortened_state(name: str) -> str | None:
     """The key of the American state that "Calif." or "Tenn" cuts short, if just one fits."""
     key = place_key(name)

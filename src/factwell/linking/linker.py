@@ -9,7 +9,7 @@ from factwell.linking.homes import Homes, settle_people
 from factwell.linking.judgements import impose
 from factwell.linking.matching import Matcher
 from factwell.linking.naming import describe
-from factwell.linking.nodes import Node, Page, Rarity
+from factwell.linking.nodes import Node, Page, Rarity, correct_types
 from factwell.linking.organisations import link_organisations, name_organisations
 from factwell.linking.people import link_people, name_people
 from factwell.linking.places import name_places
@@ -44,6 +44,7 @@ def _link(readings: Iterable[Reading], schema: Schema, constraints: Sequence[Con
     pages, page_of = _pages(readings, schema)
     nodes = [node for page in pages for node in page.nodes]
     impose(constraints, pages)
+    correct_types(nodes)
 
     persons = [node for node in nodes if node.type == "PER"]
     people = name_people(persons)

@@ -9,13 +9,15 @@ from hashlib import blake2b
 
 from factwell.facts import Entity
 from factwell.linking import organisation_names, person_names
+from factwell.linking.gazetteer import nouns_for
 from factwell.linking.nodes import Node
 from factwell.records import PLACE_TYPES, EntityType
 from factwell.schema.names import fold, tidy
 from factwell.schema.places import country_of
 
 _SLUG_LENGTH = 48
-_SELDOM, _OFTEN = 0.05, 0.5
+_UNSAFE = re.compile(r"[^a-z0-9]+")
+_SELDOM, _OFTEN = 0.1, 0.5
 _DOMINANT = 3
 """An entity keeps the plain id while it has this many times the documents of any namesake."""
 _KINDS: dict[EntityType, str] = {
@@ -31,7 +33,8 @@ _tidy = lru_cache(maxsize=1 << 16)(tidy)
 
 def describe(groups: list[list[Node]]) -> list[Entity]:
     """One entity for each group of referents, with ids that are all different."""
-    entities = [_entity(nodes) for nodes in groups]
+    uses = [_uses(nodes) for nodes in groups]
+    entities = list(map(_entity, groups, uses))
     namesakes: dict[str, list[int]] = defaultdict(list)
     for index, entity in enumerate(entities):
         namesakes[entity.id].append(index)
@@ -39,26 +42,26 @@ def describe(groups: list[list[Node]]) -> list[Entity]:
     for slug, indices in namesakes.items():
         if len(indices) == 1:
             continue
-        indices.sort(key=lambda index: -entities[index].documents)
+        indices.sort(key=lambda index: (not groups[index][0].common_name, -entities[index].documents))
         first, second = (entities[index] for index in indices[:2])
         dominant = first.documents >= _DOMINANT * second.documents or first.type == "COUNTRY" != second.type
         hints = {index: _hint(groups[index], entities[index]) for index in indices[dominant:]}
-        uses = Counter(hints.values())
+        repeats = Counter(hints.values())
         for index, hint in hints.items():
             own = f"{slug}-{hint}"
-            if not hint or uses[hint] > 1 or own in taken:
+            if not hint or repeats[hint] > 1 or own in taken:
                 own = _with_digest(slug, groups[index], taken)
             taken.add(own)
             entities[index] = replace(entities[index], id=own)
-    return _without_stray_aliases(entities, groups)
+    return _without_stray_aliases(entities, uses)
 
 
-def _entity(nodes: list[Node]) -> Entity:
+def _entity(nodes: list[Node], uses: dict[str, int]) -> Entity:
     kind = _type(nodes)
-    uses = _uses(nodes)
     name = next((node.common_name for node in nodes if node.common_name and kind == "COUNTRY"), "")
-    name = name or (next(iter(uses)) if len(uses) == 1 else _best_name(uses, kind))
-    aliases = sorted((other for other in uses if other != name), key=lambda other: (-uses[other], other))
+    name = name or (next(iter(uses)) if len(uses) == 1 else _best_name(nodes, uses, kind))
+    aliases = [other for other in uses if other != name]
+    aliases.sort(key=lambda other: (-uses[other], other))
     slug = _slug(name)
     if kind == "ORG" and (country := _usual(n.qualifier for n in nodes)) and _needs_country(name):
         slug = f"{slug}-{_slug(country)}"
@@ -89,17 +92,20 @@ def _type(nodes: list[Node]) -> EntityType:
     return max(sorted(votes), key=lambda kind: votes[kind] / (3 if kind == "LOC" else 1))
 
 
-def _best_name(uses: dict[str, int], kind: EntityType) -> str:
+def _best_name(nodes: list[Node], uses: dict[str, int], kind: EntityType) -> str:
     """The most used of the names that are full, in the spelling most used."""
+    if kind in PLACE_TYPES:
+        uses = {name: count for name, count in uses.items() if uses.keys().isdisjoint(nouns_for(name))}
     forms: Counter[str] = Counter()
     for name, count in uses.items():
         forms[fold(name)] += count
     usual = max(sorted(uses), key=lambda name: forms[fold(name)])
+    fullest = {node.referent.name for node in nodes}
 
     def merit(name: str) -> tuple[object, ...]:
         common = forms[fold(name)]
-        fullness = _fullness(name, kind, usual, common / forms[fold(usual)])
-        return fullness, not _shouts(name, kind), common, not name.isupper(), uses[name], name[:1].isupper(), len(name)
+        fullness = _fullness(name, kind, usual, common / forms[fold(usual)], common > 1)
+        return fullness, not _shouts(name, kind), common, not name.isupper(), uses[name], name in fullest, -len(name)
 
     return max(sorted(uses), key=merit)
 
@@ -108,7 +114,7 @@ def _shouts(name: str, kind: EntityType) -> bool:
     return name.isupper() and not (kind == "ORG" and organisation_names.parse(name).acronym)
 
 
-def _fullness(name: str, kind: EntityType, usual: str, share: float) -> int:
+def _fullness(name: str, kind: EntityType, usual: str, share: float, repeated: bool) -> int:
     """`share` is how often it is used beside the usual name: a long name that few use may be the reader's slip."""
     if kind == "PER":
         return person_names.parse(name).full
@@ -118,35 +124,47 @@ def _fullness(name: str, kind: EntityType, usual: str, share: float) -> int:
     if parsed.acronym:
         return 1
     if parsed.core == common.core and parsed.reach != "world":
-        spelt_out = len(name.split()) >= len(parsed.words) + bool(parsed.country)
-        return 2 + bool(parsed.country) + 2 * spelt_out
+        spelt_out = parsed.words[-1] != "party" or "party" in fold(name)
+        return 2 + 2 * spelt_out + bool(parsed.country and (repeated or share >= _SELDOM))
     if share >= (_SELDOM if common.core in parsed.initials or parsed.core == common.core else _OFTEN):
         return 5 if parsed.reach == "world" or parsed.country else 2
     return 0
 
 
-def _without_stray_aliases(entities: list[Entity], groups: list[list[Node]]) -> list[Entity]:
+def _without_stray_aliases(entities: list[Entity], uses: list[dict[str, int]]) -> list[Entity]:
     """Drop another entity's name where a reader's slip gave it to this one, so that looking it up finds one."""
-    owners: Counter[str] = Counter()
-    for entity in entities:
-        owners[entity.name] = max(owners[entity.name], entity.documents)
-    for index, entity in enumerate(entities):
-        if entity.type == "COUNTRY":
-            kept = [alias for alias in entity.aliases if country_of(alias) in (None, entity.name)]
-        elif any(alias in owners for alias in entity.aliases):
-            uses = _uses(groups[index])
-            kept = [alias for alias in entity.aliases if owners[alias] < _DOMINANT * uses[alias] or " " not in alias]
-        else:
-            continue
-        entities[index] = replace(entity, aliases=tuple(kept))
-    return entities
+    most: dict[str, int] = {}
+    for counts in uses:
+        for name, count in counts.items():
+            most[name] = max(most.get(name, 0), count)
+
+    def belongs(alias: str, entity: Entity, count: int) -> bool:
+        if entity.type == "COUNTRY" and (country := country_of(alias)):
+            return country == entity.name
+        return most[alias] < 2 * count or _shortens(alias, entity)
+
+    return [
+        replace(entity, aliases=tuple(alias for alias in entity.aliases if belongs(alias, entity, counts[alias])))
+        if entity.aliases
+        else entity
+        for entity, counts in zip(entities, uses, strict=True)
+    ]
+
+
+def _shortens(alias: str, entity: Entity) -> bool:
+    """Such an alias, as Clinton or Senate, is rightly shared with others."""
+    if entity.type == "ORG":
+        short, name = organisation_names.parse(alias), organisation_names.parse(entity.name)
+        if short.core == name.core or short.core in name.initials:
+            return True
+    return entity.type != "COUNTRY" and set(fold(alias).split()) <= set(fold(entity.name).split())
 
 
 def _hint(nodes: list[Node], entity: Entity) -> str:
     """A word that tells it from a namesake, as Texas does Paris."""
     if entity.type in ("CITY", "LOC") and (region := _usual(node.qualifier for node in nodes)):
         return _slug(region)
-    return _KINDS[entity.type] if entity.type != "ORG" else ""
+    return _KINDS[entity.type]
 
 
 def _usual(words: Iterable[str]) -> str:
@@ -155,8 +173,8 @@ def _usual(words: Iterable[str]) -> str:
 
 
 def _slug(name: str) -> str:
-    words = re.sub(r"[^a-z0-9]+", " ", fold(name))[: _SLUG_LENGTH + 1]
-    return "-".join((words.rpartition(" ")[0] or words[:-1] if len(words) > _SLUG_LENGTH else words).split())
+    slug = _UNSAFE.sub("-", fold(name)).strip("-")
+    return slug if len(slug) <= _SLUG_LENGTH else slug[: _SLUG_LENGTH + 1].rpartition("-")[0] or slug[:_SLUG_LENGTH]
 
 
 def _with_digest(slug: str, nodes: list[Node], taken: set[str]) -> str:

@@ -23,6 +23,7 @@ SURE = 0.8
 """Weaker claims neither part two referents nor give an alias."""
 NEIGHBOURS = 30
 """How many of a document's referents make one's community: a long list is no larger a one than an article."""
+_NEGLIGIBLE = 0.2
 _MAIN_SUBJECTS = 4
 _PRONOUNS = dict.fromkeys(("he", "him", "his", "himself"), 1) | dict.fromkeys(("she", "her", "hers", "herself"), -1)
 
@@ -56,6 +57,8 @@ class Node:
     sex: int = 0
     """Masculine pronouns and titles, less feminine ones."""
     statements: list[Statement] = field(default_factory=list)
+    claimed: bool = False
+    """Whether it ends any claim, so that its type is relied on."""
     party: Party | None = None
     cluster: Cluster = cast("Cluster", None)  # noqa: RUF009
     """Set when its type's turn comes."""
@@ -99,8 +102,12 @@ class Page:
         self._main: list[str] = []
         self._starts: list[int] = []
         for claim in reading.claims:
-            if claim.source == READER and claim.score >= TRUSTED and (relation := schema.get(claim.relation)):
-                self._note(claim, relation)
+            if claim.score >= _NEGLIGIBLE:
+                for end in (claim.subject.referent, claim.object.referent):
+                    if end is not None:
+                        self.nodes[end].claimed = True
+                if claim.source == READER and claim.score >= TRUSTED and (relation := schema.get(claim.relation)):
+                    self._note(claim, relation)
 
     def index(self) -> None:
         """Call once every node has its key."""
@@ -137,6 +144,16 @@ class Page:
         if node.type not in PLACE_TYPES:
             node.sex += _PRONOUNS.get(argument.text.lower(), 0)
         return node
+
+
+def correct_types(nodes: Sequence[Node]) -> None:
+    """Give the usual type to a name that the reader mistyped where nothing is claimed of it."""
+    uses = Counter([(node.referent.name, node.type) for node in nodes])
+    usual = {name: kind for (name, kind), count in sorted(uses.items(), key=lambda use: use[1]) if count >= 4}
+    for node in nodes:
+        name = node.referent.name
+        if not node.claimed and (kind := usual.get(name)) and uses[name, kind] >= 4 * uses[name, node.type]:
+            node.type = node.type if {kind, node.type} <= PLACE_TYPES else kind
 
 
 class Rarity(dict[str, float]):

@@ -23,14 +23,14 @@ from factwell.linking.spelling import sound
 # The support that each kind of match needs.
 _VARIANT = {
     Match.MIDDLE_NAMES: 2.0,
-    Match.SPELLING: 3.5,
-    Match.BOTH_SPELLINGS: 6.0,
+    Match.SPELLING: 4.5,
+    Match.BOTH_SPELLINGS: 9.0,
     Match.GENERATION: 4.0,
     Match.PART: 5.0,
 }
 _RARE_SURNAME = 2.0
 """Taken off where the corpus has few people of that surname."""
-_REGNAL = 2.0
+_FIRST_OF_A_LINE = 2.0
 _ALIAS = 2.0
 _SURNAME = 4.0
 _FIRST_NAME = 8.0
@@ -60,13 +60,16 @@ def name_people(nodes: list[Node]) -> Names:
 
 def link_people(groups: Names, matcher: Matcher) -> None:
     full = {name: nodes for name, nodes in groups.items() if name.full}
-    clusters = {
-        name: matcher.gather([Cluster([node]) for node in nodes], _REGNAL) if name.regnal else matcher.namesakes(nodes)
-        for name, nodes in full.items()
-    }
+    clusters = {name: _namesakes(name, nodes, matcher) for name, nodes in full.items()}
     _join_variants(clusters, matcher)
     _join_aliases(full, matcher)
     _attach_bare_names({name: nodes for name, nodes in groups.items() if not name.full}, full, matcher)
+
+
+def _namesakes(name: PersonName, nodes: list[Node], matcher: Matcher) -> list[Cluster]:
+    if name.first_of_a_line:
+        return matcher.gather([Cluster([node]) for node in nodes], _FIRST_OF_A_LINE)
+    return matcher.namesakes(nodes)
 
 
 def _shortens(short: PersonName, name: PersonName) -> bool:
@@ -151,7 +154,11 @@ def _join_aliases(full: Names, matcher: Matcher) -> None:
         cluster = cluster.current
         bearers = distinct((Offer(node.cluster, 0, len(node.cluster)) for node in full[alias][:CANDIDATES]), cluster)
         # A reader's slip in one document must not join two people whom many name.
-        enough = [bearer for bearer in bearers if (10 * len(claims) if any(claims) else 4 * (len(claims) - 1)) >= bearer.weight]
+        enough = [
+            bearer
+            for bearer in bearers
+            if (10 * len(claims) if any(claims) else 4 * (len(claims) - 1)) >= bearer.weight
+        ]
         needed = 0.0 if any(claims) and len(bearers) == 1 else _ALIAS if any(claims) else 2 * _ALIAS
         if chosen := matcher.choose(cluster, [offer._replace(needed=needed) for offer in enough]):
             chosen.join(cluster)

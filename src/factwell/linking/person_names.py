@@ -33,9 +33,9 @@ class PersonName(NamedTuple):
     """Whether it says more than a surname and initials, or a first name."""
 
     @property
-    def regnal(self) -> bool:
+    def first_of_a_line(self) -> bool:
         """Many lands have had a William I."""
-        return self.full and len(self.words) == 1
+        return self.generation == "i" and len(self.words) == 1
 
 
 class Match(Enum):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from factwell.linking.gazetteer import UNITED_STATES, Site, place_key, shortened_state, sites
+from factwell.linking.gazetteer import UNITED_STATES, Site, nouns_for, place_key, shortened_state, sites
 from factwell.linking.homes import country_shares, sovereign
 from factwell.linking.nodes import Node, Page
 from factwell.records import PLACE_TYPES
@@ -41,6 +41,9 @@ def name_places(pages: Sequence[Page]) -> list[list[Node]]:
                 groups[node.key].append(node)
             else:
                 names[key].append((node, region))
+    for key in [key for key in names if not sites(key)]:
+        if noun := next((noun for noun in nouns_for(key) if noun in names), None):
+            names[noun] += names.pop(key)
     for key, bearers in names.items():
         _locate(key, bearers, regions)
         for node, _ in bearers:
@@ -136,21 +139,30 @@ def _country(node: Node, region: _Region | None, places: list[Node]) -> str | No
 
 def _locate(key: str, bearers: list[tuple[Node, _Region | None]], regions: dict[Page, Counter[str]]) -> None:
     """Decide which place of this name each referent is."""
-    # Alone, "LA" is no postal code.
-    known = [site for site in sites(key) if len(key) > 2 or site.key.startswith("district")]
+    as_state = sum(node.type == "STATE" for node, _ in bearers) / len(bearers)
+    as_town = any(node.type == "CITY" for node, _ in bearers)
+    # Other names count only at their own level: Casablanca is a "White House", and Louisiana "LA".
+    known = [site for site in sites(key) if site.key == key or (as_town if site.level == "CITY" else as_state > 0.5)]
     stated = Counter(region for _, region in bearers if region)
     if known or 4 * stated.total() >= len(bearers):
         for wider, count in stated.items():
             if not any(_lies_in(site, wider) for site in known):
                 known.append(Site(key, "CITY", *wider, _UNLISTED_TOWN * count))
-    as_state = sum(node.type == "STATE" for node, _ in bearers) / len(bearers)
-    for node, region in bearers:
-        if site := _site(node, region, known, regions[node.page], as_state):
+    chosen = [_site(node, region, known, regions[node.page], as_state) for node, region in bearers]
+    usual = _usual(chosen) if None in chosen else None
+    for (node, _), own in zip(bearers, chosen, strict=True):
+        if site := own or usual:
             node.key = f"place {site.key}/{site.level}/{site.state}/{site.country}"
             node.country, node.qualifier = site.country, site.state or site.country
             node.type = site.level if node.type == "COUNTRY" else node.type
         else:
             node.key = f"place {key}"
+
+
+def _usual(chosen: list[Site | None]) -> Site | None:
+    """For those that can't be told: the place that the corpus mostly means by the name."""
+    counts = Counter(filter(None, chosen))
+    return next((site for site, count in counts.most_common(1) if count >= 0.7 * counts.total()), None)
 
 
 def _lies_in(site: Site, region: _Region) -> bool:
