@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from factwell.errors import InputError
+from factwell.errors import FactwellError, InputError
 
 MAX_FILE_BYTES = 256 * 2**20
 """For a file that is read whole. Streamed files have no limit."""
@@ -29,8 +29,8 @@ _OPENERS: dict[bytes, Callable[[Any], Any]] = {
     **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
-# Bytes that aren't UTF-8 are Windows-1252, as browsers assume for English. Detectors misread English with a few
-# accents (one paragraph in six, given only two encodings to choose from), and a stream's first accent may come late.
+# Bytes that aren't UTF-8 are Windows-1252, as browsers assume for English, unless the user names a `legacy` encoding.
+# Detectors often misread English with a few accents, and a stream's first accent may come late.
 _LEGACY = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 _ESCAPED = re.compile("[\udc80-\udcff]")
 
@@ -107,32 +107,60 @@ def _wide_encoding(head: bytes) -> str | None:
     return None
 
 
-def _finish(text: str) -> str:
+def legacy_encoding(name: str) -> str:
+    """The usual name of an encoding for what isn't Unicode."""
+    with suppress(LookupError, ValueError):
+        if b"Ada, 1\n".decode(name, "replace") == "Ada, 1\n" and b"\xff".decode(name, "replace"):
+            return codecs.lookup(name).name
+    raise FactwellError(
+        f"{name!r} isn't a legacy encoding, such as windows-1250 or mac-roman. UTF-8, -16 and -32 needn't be named."
+    )
+
+
+def _finish(text: str, legacy: str | None) -> str:
     text = text.removeprefix("\ufeff")
-    return text.translate(_LEGACY) if not text.isascii() and _ESCAPED.search(text) else text
+    if text.isascii() or not _ESCAPED.search(text):
+        return text
+    return text.encode("utf-8", "surrogateescape").decode(legacy, "replace") if legacy else text.translate(_LEGACY)
 
 
-def decode(data: bytes) -> str:
+def guessed_words(path: str | Path, most: int) -> list[str]:
+    """The first words of a text file that aren't UTF-8, as Windows-1252 reads them."""
+    words: dict[str, None] = {}
+    with open_bytes(path) as stream:
+        if _wide_encoding(stream.peek(_SAMPLE_BYTES)):
+            return []
+        text = io.TextIOWrapper(stream, "utf-8", "surrogateescape", newline="")
+        while len(words) < most and (line := text.readline(MAX_LINE_CHARACTERS)):
+            if not line.isascii() and _ESCAPED.search(line):
+                found = (word for word in re.findall("[\\w\udc80-\udcff]{1,30}", line) if _ESCAPED.search(word))
+                words.update(dict.fromkeys(word.translate(_LEGACY) for word in found))
+    return list(words)[:most]
+
+
+def decode(data: bytes, legacy: str | None = None) -> str:
     """The text of some bytes, without its byte-order mark. Line ends are left as they are."""
     wide = _wide_encoding(data[:_SAMPLE_BYTES])
-    return _finish(data.decode(wide, "replace") if wide else data.decode("utf-8", "surrogateescape"))
+    return _finish(data.decode(wide, "replace") if wide else data.decode("utf-8", "surrogateescape"), legacy)
 
 
-def decode_declared(data: bytes, declared: str | None) -> str:
+def decode_declared(data: bytes, declared: str | None, legacy: str | None = None) -> str:
     """As `decode`, for a page or message that names its encoding. Valid UTF-8 outranks the name, often stale."""
     with suppress(LookupError, UnicodeError):
         name = codecs.lookup(declared or "utf-8").name
         usual = name in ("ascii", "iso8859-1") or name.startswith("utf") or _wide_encoding(data[:4096])
         if not usual and (data.isascii() or _ESCAPED.search(data.decode("utf-8", "surrogateescape"))):
             return data.decode(name, "replace")
-    return decode(data)
+        if name == "iso8859-1":
+            return decode(data)
+    return decode(data, legacy)
 
 
-def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:
-    return decode(read_bytes(path, limit))
+def read_text(path: str | Path, limit: int = MAX_FILE_BYTES, legacy: str | None = None) -> str:
+    return decode(read_bytes(path, limit), legacy)
 
 
-def scan_lines(path: str | Path) -> Iterator[tuple[int, str | InputError]]:
+def scan_lines(path: str | Path, legacy: str | None = None) -> Iterator[tuple[int, str | InputError]]:
     """Stream numbered lines with their line ends. A line past the limit comes as an error in its place."""
     with open_bytes(path) as stream:
         wide = _wide_encoding(stream.peek(_SAMPLE_BYTES))
@@ -145,7 +173,7 @@ def scan_lines(path: str | Path) -> Iterator[tuple[int, str | InputError]]:
                 while line and line[-1] not in "\r\n":
                     line = text.readline(MAX_LINE_CHARACTERS)
             else:
-                yield number, _finish(line)
+                yield number, _finish(line, legacy)
 
 
 def read_lines(path: str | Path) -> Iterator[tuple[int, str]]:

@@ -95,9 +95,10 @@ def scan_table(
     synonyms: Mapping[str, Sequence[str]] | None = None,
     headerless: bool = False,
     verbatim: Collection[str] = (),
+    legacy: str | None = None,
 ) -> Iterator[Row | InputError]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
-    lines = scan_lines(path)
+    lines = scan_lines(path, legacy)
     head = list(islice(lines, HEADER_LINES))
     separators = _SEPARATORS
     if head and (declared := _DECLARED_SEPARATOR.fullmatch(str(head[0][1]))):
@@ -218,8 +219,10 @@ def read_json_lines(path: str | Path) -> Iterator[tuple[int, dict[str, Any]]]:
     return _raising(scan_json_lines(path))
 
 
-def scan_json_lines(path: str | Path) -> Iterator[tuple[int, dict[str, Any]] | InputError]:
-    lines = (line for line in scan_lines(path) if isinstance(line[1], InputError) or line[1].strip(" \t\r\n\x1a"))
+def scan_json_lines(path: str | Path, legacy: str | None = None) -> Iterator[tuple[int, dict[str, Any]] | InputError]:
+    lines = (
+        line for line in scan_lines(path, legacy) if isinstance(line[1], InputError) or line[1].strip(" \t\r\n\x1a")
+    )
     first = next(lines, None)
     if first is None:
         return

@@ -2,8 +2,11 @@
 
 import hashlib
 import os
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,7 +14,7 @@ from factwell.building.parsing import parse_files
 from factwell.building.report import BuildReport, Progress
 from factwell.building.workers import Workers
 from factwell.documents import Options, document_id, find_files
-from factwell.documents.loading import storable
+from factwell.documents.loading import admit, guesses
 from factwell.errors import InputError
 from factwell.records import Document, Problem
 from factwell.store import Store
@@ -37,6 +40,8 @@ class Intake:
         self._whole_files: list[tuple[str, str]] = []
         self._unseen: set[str] = set()
         self._contested: list[Document] = []
+        self._own_file = document_id(store.database.path)
+        self._is_gone = cache(_is_gone)
 
     def run(self, inputs: Sequence[Input], prune: bool) -> BuildReport:
         paths = [Path(each) for each in inputs if not isinstance(each, Document)]
@@ -44,22 +49,19 @@ class Intake:
         for done, (path, items) in enumerate(parse_files(list(digests), self._options, self._workers)):
             self._progress("Opening files", done, len(digests))
             self._take_file(path, digests[path], items)
-        for document in inputs:
-            if isinstance(document, Document):
-                self._take(replace(document, text=storable(document.text)))
+        self._take_documents(each for each in inputs if isinstance(each, Document))
         self._flush()
         self._settle(paths, prune)
         return self._report
 
     def _changed_files(self, paths: Sequence[Path]) -> Iterator[tuple[Path, str]]:
-        own_file = document_id(self._store.database.path)
-        salt = f"{version('factwell')} {self._options}".encode()
+        salt = f"{version('factwell')} {replace(self._options, encoding=None)}".encode()
         for found in find_files(paths):
             if isinstance(found, Problem):
                 self._report.problems.append(found)
                 continue
             origin = document_id(found)
-            if origin.removesuffix("-wal").removesuffix("-shm").removesuffix(".lock") == own_file:
+            if self._is_own(found):
                 continue
             try:
                 with found.open("rb") as file:
@@ -67,21 +69,40 @@ class Intake:
             except OSError as error:
                 self._report.problems.append(Problem(origin, f"can't be opened: {error.strerror}"))
                 continue
-            if digest == self._store.documents.file_digest(origin):
+            # A file keeps the encoding that it was given, so that one folder may hold several.
+            stored, _, encoding = (self._store.documents.file_digest(origin) or "").partition(" ")
+            if digest == stored and self._options.encoding in (None, encoding):
                 self._report.unchanged += len(self._store.documents.ids_from(origin))
             else:
-                yield found, digest
+                yield found, f"{digest} {self._options.encoding or ''}"
+
+    def _is_own(self, path: Path) -> bool:
+        return re.sub(r"(?:-wal|-shm|\.lock)\Z", "", document_id(path)) == self._own_file
+
+    def _take_documents(self, given: Iterable[Document]) -> None:
+        taken: dict[str, Document] = {}
+        for item in (item for document in given for item in admit(document, self._options)):
+            if isinstance(item, Problem):
+                self._report.problems.append(item)
+            elif (first := taken.setdefault(item.id, item)) is item:
+                self._take(item)
+            elif first != item:
+                self._report.problems.append(Problem(item.id, "two of the given documents have this id"))
 
     def _take_file(self, path: Path, digest: str, items: Iterable[Document | Problem]) -> None:
         origin = document_id(path)
         unseen = set(self._store.documents.ids_from(origin))
         troubles = len(self._report.problems), len(self._contested)
+        gave_text = False
         for item in items:
             if isinstance(item, Problem):
                 self._report.problems.append(item)
             else:
                 unseen.discard(item.id)
                 self._take(item)
+                gave_text = True
+        if gave_text and not self._options.encoding and (words := guesses(path)):
+            self._report.guessed[origin] = words
         if len(self._report.problems) > troubles[0]:
             # What seems gone may be on a line that couldn't be read.
             self._report.missing += sorted(unseen)
@@ -96,9 +117,6 @@ class Intake:
             # Its holder's file may yet give it up in this build.
             self._contested.append(document)
             return
-        if document.id in self._batch and holder != document:
-            self._report.problems.append(Problem(document.id, "two of the given documents have this id"))
-            return
         self._batch[document.id] = document
         self._batch_characters += len(document.text)
         if self._batch_characters >= _BATCH_CHARACTERS or len(self._batch) >= _BATCH_DOCUMENTS:
@@ -111,31 +129,47 @@ class Intake:
         self._report.changed += outcomes.count("changed")
         self._report.unchanged += outcomes.count("unchanged")
         added = [document for document, outcome in zip(documents, outcomes, strict=True) if outcome == "added"]
-        former = dict.fromkeys(filter(None, map(self._former_id, added)))
+        former = list(self._former_ids(added))
         if former:
             self._store.documents.delete(former)
         self._report.moved += len(former)
         self._report.added += len(added) - len(former)
 
-    def _former_id(self, document: Document) -> str | None:
-        """The id that a document had from its path, before its file was moved."""
-        if not document.origin or not document.id.startswith(document.origin):
-            return None
-        place = document.id.removeprefix(document.origin)
-        copies = self._store.documents.copies(document.fingerprint)
-        return next((copy.id for copy in copies if copy.id == copy.origin + place and _is_gone(copy.origin)), None)
+    def _former_ids(self, added: Iterable[Document]) -> Iterator[str]:
+        """The ids that documents had from their paths, before their files were moved."""
+        vacated: dict[str, defaultdict[str, list[str]]] = {}
+        for document in added:
+            if not document.origin or not document.id.startswith(document.origin):
+                continue
+            if (fingerprint := document.fingerprint) not in vacated:
+                vacated[fingerprint] = defaultdict(list)
+                for copy in self._store.documents.copies(fingerprint):
+                    if copy.id.startswith(copy.origin) and self._is_gone(copy.origin):
+                        vacated[fingerprint][copy.id.removeprefix(copy.origin)].append(copy.id)
+            if ids := vacated[fingerprint][document.id.removeprefix(document.origin)]:
+                yield ids.pop()
 
     def _settle(self, paths: Sequence[Path], prune: bool) -> None:
-        """Deal with ids that two files claim, and with documents that no input gave."""
+        """Deal with documents that no input gave, and with ids that two files claim."""
         report, documents = self._report, self._store.documents
-        released = self._unseen
+        released, missing = self._unseen, set(report.missing)
+        # A folder with nothing to read may be a drive that isn't mounted.
+        folders = {
+            Path(document_id(path)): any(isinstance(f, Path) and not self._is_own(f) for f in find_files(path))
+            for path in paths
+            if path.is_dir()
+        }
+        for origin in documents.origins():
+            holders = [has_files for folder, has_files in folders.items() if Path(origin).is_relative_to(folder)]
+            if holders and self._is_gone(origin):
+                (released if prune and all(holders) else missing).update(documents.ids_from(origin))
+        moved: dict[str, Document] = {}
         for document in self._contested:
-            holder = documents.heading(document.id)
+            holder = moved.get(document.id) or documents.heading(document.id)
             is_copy = holder is not None and holder.fingerprint == document.fingerprint
-            if holder is None or document.id in released or (is_copy and _is_gone(holder.origin)):
-                documents.put([document])
+            if holder is None or document.id in released or (is_copy and self._is_gone(holder.origin)):
+                moved[document.id] = document
                 released.discard(document.id)
-                report.moved += 1
             elif is_copy:
                 report.unchanged += 1
             else:
@@ -144,22 +178,18 @@ class Intake:
                     "give this one another id, or remove that one first"
                 )
                 report.problems.append(Problem(document.origin or document.id, cause))
-        # An empty folder may be a drive that isn't mounted.
-        folders = {
-            Path(document_id(path)): any(path.iterdir()) for path in paths if os.access(path, os.R_OK) and path.is_dir()
-        }
-        for origin in documents.origins():
-            holders = [has_files for folder, has_files in folders.items() if Path(origin).is_relative_to(folder)]
-            if holders and _is_gone(origin):
-                (released.update if prune and all(holders) else report.missing.extend)(documents.ids_from(origin))
-        report.dropped = sorted(released)
+        arrivals = list(moved.values())
+        for start in range(0, len(arrivals), _BATCH_DOCUMENTS):
+            documents.put(arrivals[start : start + _BATCH_DOCUMENTS])
+        report.moved += len(moved)
+        report.missing, report.dropped = sorted(missing - moved.keys()), sorted(released)
         if released:
             documents.delete(report.dropped)
 
 
 def _is_gone(origin: str) -> bool:
     # An origin spells undecodable bytes of a file's name as escapes, and then can't be looked for.
-    if not origin or "\\x" in origin:
+    if not origin or re.search(r"\\x[89a-f][\da-f]", origin):
         return False
     try:
         Path(origin).stat()

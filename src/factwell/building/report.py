@@ -26,6 +26,8 @@ class BuildReport:
     missing: list[str] = field(default_factory=list)
     """Ids of documents that are kept, though their file is gone or no longer gives them."""
     problems: list[Problem] = field(default_factory=list)
+    guessed: dict[str, list[str]] = field(default_factory=dict)
+    """Files that aren't Unicode and were read as Windows-1252, each with a few of the words that this affects."""
 
     @property
     def documents(self) -> int:

@@ -1,6 +1,7 @@
 """Commands that change which documents a knowledge base holds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -40,15 +41,18 @@ def build(
     any_language: Annotated[
         bool, typer.Option("--any-language", help="Also read what doesn't look like English.")
     ] = False,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of files that aren't Unicode; windows-1252 by default.")
+    ] = None,
 ) -> None:
     """Read documents into a knowledge base, or bring it up to date."""
     from factwell.documents import Options
 
     if not inputs and not kb.exists():
         raise typer.BadParameter("name the files or folders to read")
-    options = Options(day_first=day_first, ocr=ocr, check_language=not any_language)
+    options = Options(day_first=day_first, ocr=ocr, check_language=not any_language, encoding=encoding)
     with KnowledgeBase(kb) as base:
-        with progress_bar() as progress:
+        with _resumable(), progress_bar() as progress:
             report = base.build(
                 inputs or (),
                 models=model or (),
@@ -82,11 +86,26 @@ def remove(
             say(f"Removed the model {name}.")
 
 
+@contextmanager
+def _resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        say("Stopped. What was read is kept, and the same command finishes the build.")
+        raise
+
+
 def _summarise(report: BuildReport, base: KnowledgeBase) -> None:
     if report.problems:
         say(f"{count_of(len(report.problems), 'problem')}:")
         for problem in report.problems:
             say(f"  {short_path(str(problem))}")
+    _list_ids(
+        [f"{origin}: {', '.join(words)}" for origin, words in report.guessed.items()],
+        "read as Windows-1252, for want of a stated encoding. If these words look wrong, build the file again "
+        "with --encoding (mac-roman, windows-1250...):",
+        "file",
+    )
     _list_ids(report.dropped, "dropped, being no longer in the inputs:")
     _list_ids(report.missing, "kept, though no longer in the inputs (see --prune and `factwell remove`):")
     counts = {"added": report.added, "changed": report.changed, "moved": report.moved, "unchanged": report.unchanged}
@@ -98,9 +117,9 @@ def _summarise(report: BuildReport, base: KnowledgeBase) -> None:
     say(f"{base.path} holds {facts} and {entities} from {count_of(status.documents, 'document')}.")
 
 
-def _list_ids(ids: Sequence[str], heading: str) -> None:
+def _list_ids(ids: Sequence[str], heading: str, noun: str = "document") -> None:
     if ids:
-        say(f"{count_of(len(ids), 'document')} {heading}")
+        say(f"{count_of(len(ids), noun)} {heading}")
         for document in ids[:_IDS_SHOWN]:
             say(f"  {short_path(document)}")
         if len(ids) > _IDS_SHOWN:

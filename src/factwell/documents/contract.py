@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from factwell.decoding import legacy_encoding
 from factwell.errors import InputError
 
 MAX_DOCUMENT_CHARACTERS = 10_000_000
@@ -22,6 +23,12 @@ class Options:
     ocr: bool = True
     """Read scans with Tesseract, if it is installed."""
     check_language: bool = True
+    encoding: str | None = None
+    """That of text which isn't Unicode and declares none. If None, it is Windows-1252, and a build says so."""
+
+    def __post_init__(self) -> None:
+        if self.encoding is not None:
+            object.__setattr__(self, "encoding", legacy_encoding(self.encoding))
 
 
 @dataclass(frozen=True, slots=True)

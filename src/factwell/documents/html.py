@@ -35,7 +35,7 @@ _WEIGHED_ELEMENTS = 20_000
 def read(path: Path, options: Options) -> Iterator[Content | InputError]:
     data = read_bytes(path, MAX_MARKUP_BYTES)
     declared = _CHARSET.search(data[:4096])
-    source = decode_declared(data, declared[1].decode() if declared else None)
+    source = decode_declared(data, declared[1].decode() if declared else None, options.encoding)
     root = parse_html(path, unless_binary(path, source))
     metadata = {
         (meta.get("property") or meta.get("name") or meta.get("itemprop") or "").lower(): meta.get("content", "")

@@ -13,13 +13,13 @@ _TEXT_KEYS = [fold_header(name) for name in TEXT_NAMES]
 
 
 def read(path: Path, options: Options) -> Iterator[Content | InputError]:
-    return with_dates(path, lambda: _records(path), options)
+    return with_dates(path, lambda: _records(path, options), options)
 
 
-def _records(path: Path) -> Iterator[Content | InputError]:
+def _records(path: Path, options: Options) -> Iterator[Content | InputError]:
     # Data that isn't documents, such as an export left in the folder, is one problem and not one a line.
     textless: list[int] = []
-    for item in scan_json_lines(path):
+    for item in scan_json_lines(path, options.encoding):
         if isinstance(item, InputError):
             yield item
             continue

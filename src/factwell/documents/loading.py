@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+from factwell.decoding import guessed_words, open_bytes
 from factwell.documents.contract import MAX_DOCUMENT_CHARACTERS, Content, Options
+from factwell.documents.dates import DateError, parse_date
 from factwell.documents.files import document_id
 from factwell.documents.formats import format_of
 from factwell.documents.language import is_foreign
@@ -12,6 +16,8 @@ from factwell.errors import InputError
 from factwell.records import Document, Problem
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_DECLARATION = re.compile(rb"(?i)(?:charset|encoding)\s*=\s*[\"']?(?!utf|us-ascii)\w")
+_GUESSES_SHOWN = 3
 
 
 def storable(text: str) -> str:
@@ -40,6 +46,38 @@ def load(path: str | Path, options: Options | None = None) -> Iterator[Document 
             yield document
     if silent:
         yield Problem(origin, "it holds no documents")
+
+
+def admit(document: Document, options: Options) -> Iterator[Document | Problem]:
+    """Hold a document made in Python to the same rules as one from a file, but for its language."""
+    name = storable(str(document.id))
+    if document.id is None or not name.strip():
+        yield Problem(repr(document.id), "a document needs an id")
+    elif not isinstance(document.text, str):
+        yield Problem(name, f"its text must be a string, not {type(document.text).__name__}")
+    elif cause := _refusal(document.text, replace(options, check_language=False)):
+        yield Problem(name, cause)
+    else:
+        try:
+            date = parse_date(str(document.date), options.day_first)
+        except DateError as error:
+            date = None
+            yield Problem(name, storable(f"read without a date: {error}"))
+        title = storable(document.title) if isinstance(document.title, str) else None
+        yield Document(
+            name, storable(document.text), title, date, storable(str(document.origin)), tuple(document.pages)
+        )
+
+
+def guesses(path: Path) -> list[str]:
+    """Words by which a person can tell whether Windows-1252 was the right guess for a file. Empty if none was made."""
+    with suppress(InputError, OSError):
+        module = format_of(path).module
+        with open_bytes(path) as stream:
+            is_declared = module in ("html", "mail") and _DECLARATION.search(stream.read(2**16))
+        if not is_declared and module not in ("pdf", "image", "docx"):
+            return guessed_words(path, _GUESSES_SHOWN)
+    return []
 
 
 def contents(path: Path, options: Options) -> Iterator[Content | InputError]:

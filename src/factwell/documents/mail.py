@@ -90,7 +90,7 @@ def _read_message(
     parts = list(_leaves(message))
     if len(parts) > MAX_PARTS:
         raise InputError(path, f"the message has more parts than the limit of {MAX_PARTS:,}")
-    paragraphs = [paragraph for part in parts if _is_body(part) for paragraph in _body_paragraphs(path, part)]
+    paragraphs = [paragraph for part in parts if _is_body(part) for paragraph in _body_paragraphs(path, part, options)]
     if any(part.get_content_type() in _ENCRYPTED for part in parts) or any(
         paragraph.startswith("-----BEGIN PGP MESSAGE") for paragraph in paragraphs
     ):
@@ -157,8 +157,8 @@ def _is_attachment(part: EmailMessage) -> bool:
     return not (_is_body(part) or is_logo or part.get_content_type() in _SIGNATURES)
 
 
-def _body_paragraphs(path: Path, part: EmailMessage) -> list[str]:
-    text = decode_declared(_payload(part), part.get_content_charset())
+def _body_paragraphs(path: Path, part: EmailMessage, options: Options) -> list[str]:
+    text = decode_declared(_payload(part), part.get_content_charset(), options.encoding)
     if part.get_content_type() == "text/html":
         return html_paragraphs(parse_html(path, text))
     lines, level = [], 0

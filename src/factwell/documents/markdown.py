@@ -23,7 +23,7 @@ _TOO_DEEP = re.compile(rf"^(?:[ \t]*+(?:>|[-*+] |\d{{1,9}}[.)] )){{{_MAX_NESTING
 
 
 def read(path: Path, options: Options) -> Iterator[Content | InputError]:
-    fields, source = _split_front_matter(read_prose(path))
+    fields, source = _split_front_matter(read_prose(path, options))
     if _TOO_DEEP.search(source):
         raise InputError(path, f"its lists or quotations are nested past the limit of {_MAX_NESTING}")
     source = _WIKI_LINK.sub(r"\1", _NOTE_MARK.sub("", source))

@@ -51,8 +51,8 @@ def unless_binary(path: Path, text: str) -> str:
     return text
 
 
-def read_prose(path: Path) -> str:
-    return plain_lines(unless_binary(path, read_text(path, MAX_MARKUP_BYTES)))
+def read_prose(path: Path, options: Options) -> str:
+    return plain_lines(unless_binary(path, read_text(path, MAX_MARKUP_BYTES, options.encoding)))
 
 
 def paragraphs_of(text: str) -> list[str]:

@@ -17,11 +17,12 @@ _SYNONYMS = {
 
 
 def read(path: Path, options: Options) -> Iterator[Content | InputError]:
-    return with_dates(path, lambda: _records(path), options)
+    return with_dates(path, lambda: _records(path, options), options)
 
 
-def _records(path: Path) -> Iterator[Content | InputError]:
-    for row in scan_table(path, ["text"], ["id", "title", "date"], synonyms=_SYNONYMS, verbatim=["text"]):
+def _records(path: Path, options: Options) -> Iterator[Content | InputError]:
+    optional = ["id", "title", "date"]
+    for row in scan_table(path, ["text"], optional, synonyms=_SYNONYMS, verbatim=["text"], legacy=options.encoding):
         if isinstance(row, InputError):
             yield row
         else:

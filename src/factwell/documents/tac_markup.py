@@ -27,7 +27,7 @@ _JOINER = "\u2060"
 
 
 def read(path: Path, options: Options) -> Iterator[Content | InputError]:
-    text = read_text(path)
+    text = read_text(path, legacy=options.encoding)
     line, counted, opened = 1, 0, False
     for tag in _DOCUMENT_TAG.finditer(text):
         if opened and tag[1]:

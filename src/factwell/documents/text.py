@@ -12,7 +12,7 @@ _RULE = re.compile(r"^[ \t]*([-=~*_#])\1{2,}[ \t]*$", re.MULTILINE)
 
 
 def read(path: Path, options: Options) -> Iterator[Content | InputError]:
-    paragraphs = paragraphs_of(_RULE.sub("", read_prose(path)))
+    paragraphs = paragraphs_of(_RULE.sub("", read_prose(path, options)))
     title = paragraphs[0] if len(paragraphs) > 1 and _is_title(paragraphs[0]) else None
     yield from dated(path, compose(paragraphs, title), options)
 
