@@ -76,7 +76,7 @@ class KnowledgeBase:
         self,
         inputs: PathLike | Document | Iterable[PathLike | Document] = (),
         *,
-        models: Iterable[PathLike] = (),
+        models: PathLike | Iterable[PathLike] = (),
         workers: int | None = None,
         cluster: str | None = None,
         prune: bool = False,
@@ -95,7 +95,7 @@ class KnowledgeBase:
 
         given = [inputs] if isinstance(inputs, str | os.PathLike | Document) else list(inputs)
         check_inputs(given)
-        learnt = [_open_model(Path(model)) for model in models]
+        learnt = [_open_model(Path(m)) for m in ([models] if isinstance(models, str | os.PathLike) else models)]
         with Workers(workers) as local, _connect(cluster) if cluster else nullcontext(local) as readers:
             self.store.create()
             for name, schema, data in learnt:
@@ -288,8 +288,10 @@ class KnowledgeBase:
         from factwell.documents import document_id
 
         stored = self.store.documents
-        found = [name] if stored.heading(name) else stored.ids_from(document_id(name))
-        return found or [each for each in [document_id(name)] if stored.heading(each)]
+        path = document_id(name)
+        if heading := stored.heading(name):
+            return [heading.id]
+        return stored.ids_from(path) or ([path] if stored.heading(path) else [])
 
     def _applied(self, judgement_id: int) -> Judgement:
         self._derive()

@@ -1,3 +1,4 @@
+import datetime
 import json
 import shutil
 import tempfile
@@ -8,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from factwell import Document, InputError, KnowledgeBase, NotFoundError
+from factwell.building import intake
 
 BORN = "Ada Vole was born in Aarhus."
 LEADS = "Ada Vole is the chief executive of Brightwater Systems."
@@ -69,6 +71,51 @@ def test_a_moved_folder_keeps_its_documents(base, folder, tmp_path):
     report = base.build(folder.rename(tmp_path / "moved"))
     assert (report.moved, report.added, report.read, report.problems) == (3, 0, 0, [])
     assert {Path(heading.origin).parent.name for heading in base.documents()} == {"moved"}
+
+
+def test_copies_move_together(base, folder, tmp_path):
+    shutil.copy(folder / "a.txt", folder / "copy.txt")
+    base.build(folder)
+    assert base.build(folder.rename(tmp_path / "moved")).moved == base.status().documents == 3
+
+
+def test_a_renamed_and_edited_file_takes_over_its_ids_when_pruned(base, folder):
+    base.build(write_lines(folder / "old.jsonl", x="Tom Reed was born in Dayton."))
+    (folder / "old.jsonl").unlink()
+    write_lines(folder / "new.jsonl", x="Tom Reed was born in Leeds.")
+    assert len(base.build(folder).problems) == 1
+    report = base.build(folder, prune=True)
+    assert (report.problems, report.dropped, report.missing) == ([], [], [])
+    assert birthplaces(base) == ["Aarhus", "Leeds"]
+
+
+def test_a_knowledge_base_in_its_input_folder_is_no_document_and_no_sign_of_a_mounted_drive(folder):
+    with KnowledgeBase(folder / "facts.kb") as base:
+        assert base.build(folder).problems == []
+        for name in ("a.txt", "b.txt"):
+            (folder / name).rename(folder / f".{name}")
+        assert len(base.build(folder, prune=True).missing) == base.status().documents == 2
+
+
+def test_documents_from_python_are_checked_like_files(base):
+    report = base.build(
+        [
+            Document(7, BORN, date=datetime.date(2021, 5, 12)),
+            Document("odd\udc80", "Tom Reed\ud800 is here.", title="\udc80", date="12 May 2021"),
+            Document("undated", LEADS, date="2021-13-45"),
+            *(Document("empty", " "), Document("gap", float("nan")), Document("huge", "a " * 5_000_001)),
+            Document("", BORN),
+        ]
+    )
+    assert [problem.origin for problem in report.problems] == ["undated", "empty", "gap", "huge", "''"]
+    dates = {heading.id: heading.date for heading in base.documents()}
+    assert dates == {"7": "2021-05-12", "odd\ufffd": "2021-05-12", "undated": None}
+
+
+def test_an_id_given_twice_is_refused_however_far_apart(base, monkeypatch):
+    monkeypatch.setattr(intake, "_BATCH_DOCUMENTS", 1)
+    (problem,) = base.build([Document("x", BORN), Document("x", BORN), Document("x", LEADS)]).problems
+    assert "this id" in problem.cause and base.document("x").text == BORN
 
 
 def test_a_file_that_is_gone_is_reported_and_dropped_only_on_request(base, folder):
@@ -144,6 +191,14 @@ def test_removal_leaves_no_trace_in_the_file(base, tmp_path):
     stored = b"".join(path.read_bytes() for path in tmp_path.glob("test.db*")).lower()
     assert b"brightwater" in stored
     assert not any(word in stored for word in (b"quorra", b"xanthippe", b"zwolle"))
+
+
+def test_removal_leaves_no_name_behind_in_a_redirect(base, tmp_path):
+    secret = "Quorra Vole is the chief executive of Brightwater Systems."
+    base.build([Document("secret", secret), Document("other", secret.replace("Quorra", "Q."))])
+    assert base.entity("quorra-vole").documents == 2
+    base.remove("secret")
+    assert not any(b"quorra" in path.read_bytes().lower() for path in tmp_path.glob("test.db*"))
 
 
 def test_a_retired_id_redirects(base):

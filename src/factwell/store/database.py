@@ -1,7 +1,9 @@
 """The SQLite file: its identity and format version, connections, and the lock by which writers take turns."""
 
+import os
 import sqlite3
 import threading
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
@@ -16,6 +18,13 @@ MIGRATIONS: Mapping[int, str] = {}
 """The SQL that takes each older format to the next."""
 
 WAIT_SECONDS = 120
+_CAUSES = {
+    sqlite3.SQLITE_CORRUPT: "it is damaged. Restore a copy, or build a new one with another --kb.",
+    sqlite3.SQLITE_FULL: "the disk is full. Free some space, and run `factwell build` as before to finish.",
+    sqlite3.SQLITE_IOERR: "the disk failed or is full. See to that, and run `factwell build` as before to finish.",
+    sqlite3.SQLITE_READONLY: "it is read-only. Copy it to where you may write.",
+    sqlite3.SQLITE_CANTOPEN: "it can't be opened. Check its permissions and those of its folder.",
+}
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 Transaction = sqlite3.Connection
@@ -36,11 +45,11 @@ class Database:
 
     def rows(self, sql: str, parameters: Parameters = ()) -> Iterator[Any]:
         with self._explained():
-            yield from self._connection().execute(sql, parameters)
+            yield from self._connection().execute(sql, _bindable(parameters))
 
     def row(self, sql: str, parameters: Parameters = ()) -> Any:
         with self._explained():
-            return self._connection().execute(sql, parameters).fetchone()
+            return self._connection().execute(sql, _bindable(parameters)).fetchone()
 
     def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
         return [row[0] for row in self.rows(sql, parameters)]
@@ -67,13 +76,25 @@ class Database:
                 connection.execute("BEGIN IMMEDIATE")
                 yield connection
 
+    @contextmanager
+    def unpacking(self) -> Iterator[None]:
+        """SQLite doesn't notice damage inside a value."""
+        try:
+            yield
+        except (ValueError, zlib.error) as error:
+            raise StoreError(f"{self.path}: {_CAUSES[sqlite3.SQLITE_CORRUPT]}") from error
+
     def scrub(self) -> None:
         """Leave nothing that was deleted in the search index, the log or the slack of the file's pages."""
         with self._explained(), self._turn():
             connection = self._connection()
             connection.execute("INSERT INTO name_search (name_search) VALUES ('rebuild')")
             connection.execute("VACUUM")
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise StoreError(
+                    f"The documents are removed, but their text stays in {self.path} until the program that is "
+                    "reading it ends. Run `factwell status` after that, before you share the file."
+                )
 
     def close(self) -> None:
         self._local = threading.local()
@@ -85,6 +106,8 @@ class Database:
         # SQLite has its own lock, but before 3.51.3 one writer's checkpoint can race with another's commit.
         from filelock import FileLock, Timeout
 
+        if not _is_writable(self._resolved):
+            raise StoreError(f"{self.path}: {_CAUSES[sqlite3.SQLITE_READONLY]}")
         try:
             lock = FileLock(f"{self._resolved}.lock").acquire(WAIT_SECONDS, poll_interval=0.01)
         except Timeout:
@@ -99,7 +122,8 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
-            raise StoreError(f"{self.path}: {error}") from error
+            cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, error)
+            raise StoreError(f"{self.path}: {cause}") from error
 
     def _connection(self, create: bool = False) -> sqlite3.Connection:
         if not hasattr(self._local, "connection"):
@@ -115,15 +139,18 @@ class Database:
             if not create:
                 raise StoreError(f"There is no knowledge base at {self.path}. Make one with `factwell build FOLDER`.")
             self._resolved.parent.mkdir(parents=True, exist_ok=True)
-        connection = sqlite3.connect(self._resolved, WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        # A reader too makes side files, unless told that nothing will change.
+        frozen = not (os.access(self._resolved.parent, os.W_OK) or Path(f"{self._resolved}-wal").exists())
+        target = f"{self._resolved.as_uri()}?immutable=1" if frozen else self._resolved
+        connection = sqlite3.connect(target, WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=frozen)
         try:
-            self._prepare(connection)
+            self._prepare(connection, frozen)
         except BaseException:
             connection.close()
             raise
         return connection
 
-    def _prepare(self, connection: sqlite3.Connection) -> None:
+    def _prepare(self, connection: sqlite3.Connection, frozen: bool) -> None:
         connection.execute("PRAGMA trusted_schema = OFF")
         if self._format(connection) < FORMAT:
             with self._turn():
@@ -133,7 +160,7 @@ class Database:
                     _run_whole(connection, f"{layout}; PRAGMA application_id = {APPLICATION_ID}", FORMAT)
                 for version in range(self._format(connection), FORMAT):
                     _run_whole(connection, MIGRATIONS[version], version + 1)
-        if connection.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
+        if not frozen and connection.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
             with self._turn():
                 connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA secure_delete = ON")
@@ -142,6 +169,7 @@ class Database:
     def _format(self, connection: sqlite3.Connection) -> int:
         """The file's format version; 0 for a file with nothing in it."""
         foreign = StoreError(f"{self.path} isn't a factwell knowledge base. Choose another file with --kb.")
+        was_empty = not self.exists()  # Another process may be making it just now.
         try:
             application, version, tables = connection.execute(
                 "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
@@ -150,13 +178,24 @@ class Database:
             if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
                 raise foreign from None
             raise
-        if (application, version, tables) == (0, 0, 0) and not self.exists():
+        if (application, version, tables) == (0, 0, 0) and (was_empty or not self.exists()):
             return 0
         if application != APPLICATION_ID:
             raise foreign
         if version > FORMAT:
             raise StoreError(f"{self.path} was written by a newer factwell (format {version}). Upgrade to open it.")
         return int(version)
+
+
+def _is_writable(path: Path) -> bool:
+    return os.access(path.parent, os.W_OK) and (os.access(path, os.W_OK) or not path.exists())
+
+
+def _bindable(parameters: Parameters) -> Parameters:
+    """A name from the command line may hold bytes that aren't text. It should match nothing, rather than fail."""
+    if isinstance(parameters, Mapping):
+        return parameters
+    return [p.encode(errors="backslashreplace").decode() if isinstance(p, str) else p for p in parameters]
 
 
 def _run_whole(connection: sqlite3.Connection, script: str, version: int) -> None:

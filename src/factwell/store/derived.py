@@ -50,7 +50,7 @@ def write_derived(
         connection.execute("DELETE FROM readings WHERE fingerprint NOT IN (SELECT fingerprint FROM documents)")
         connection.execute("DELETE FROM adopted WHERE fingerprint NOT IN (SELECT fingerprint FROM documents)")
         former, _ = _sync(connection, "referents", "fingerprint number start entity end", 2, referents)
-        _redirect(connection, former, referents, entities)
+        _redirect(connection, [row for row in former if row[3] not in entities], referents, readings)
         with _renaming(connection, names):
             _sync(connection, "entities", "id name type aliases documents", 1, entity_rows)
         _sync_facts(connection, facts)
@@ -150,25 +150,32 @@ def _sync(
 
 
 def _redirect(
-    connection: sqlite3.Connection, former: Sequence[Row], referents: Sequence[Row], entities: Mapping[str, Entity]
+    connection: sqlite3.Connection, orphans: Sequence[Row], referents: Sequence[Row], readings: Sequence[Reading]
 ) -> None:
     """Point each retired id at the entity that took most of its mentions."""
-    for retired, heir, fingerprint in _heirs([row for row in former if row[3] not in entities], referents):
+    by_fingerprint = {reading.fingerprint: reading for reading in readings}
+    for retired, heir, fingerprints in _heirs(orphans, referents):
         connection.execute("UPDATE redirects SET entity = ? WHERE entity = ?", [heir, retired])
-        connection.execute("INSERT OR REPLACE INTO redirects VALUES (?, ?, ?)", [retired, heir, fingerprint])
+        # The id spells a name, which must not outlast the documents that give it.
+        name, kind = connection.execute("SELECT name, type FROM entities WHERE id = ?", [retired]).fetchone()
+        for fingerprint in fingerprints:
+            written = (fold(each) for referent in by_fingerprint[fingerprint].referents for each in referent.names)
+            if kind == "COUNTRY" or fold(name) in written:
+                connection.execute("INSERT OR REPLACE INTO redirects VALUES (?, ?, ?)", [retired, heir, fingerprint])
+                break
     connection.execute(
         """DELETE FROM redirects WHERE id IN (SELECT entity FROM referents)
            OR entity NOT IN (SELECT entity FROM referents) OR fingerprint NOT IN (SELECT fingerprint FROM readings)"""
     )
 
 
-def _heirs(orphans: Sequence[Row], referents: Sequence[Row]) -> Iterator[tuple[str, str, str]]:
+def _heirs(orphans: Sequence[Row], referents: Sequence[Row]) -> Iterator[tuple[str, str, list[str]]]:
     affected = {row[0] for row in orphans}
     owners = {(fingerprint, start): entity for fingerprint, _, start, entity, _ in referents if fingerprint in affected}
     taken: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    witnesses = {}
+    witnesses = defaultdict(list)
     for fingerprint, _, start, retired, _ in orphans:
         if heir := owners.get((fingerprint, start)):
             taken[retired][heir] += 1
-            witnesses[retired] = fingerprint
+            witnesses[retired].append(fingerprint)
     return ((retired, heirs.most_common(1)[0][0], witnesses[retired]) for retired, heirs in taken.items())

@@ -52,15 +52,16 @@ class Facts:
         entity, holders = lru_cache(1 << 14)(self._entities.get), lru_cache(1 << 14)(self._holders)
         for row in self._database.rows(sql, parameters):
             fact_id, subject_id, relation, object_id, value, precision, confidence, status, relevance, *packed = row
+            with self._database.unpacking():
+                reasons, quotes = tuple(map(tuple, json.loads(packed[0]))), _EVIDENCE.decode(packed[1])
             evidence = tuple(
                 replace(cited, document=document, page=bisect_right(pages, cited.start) or None)
-                for cited in _EVIDENCE.decode(packed[1])
+                for cited in quotes
                 for document, pages in holders(cited.document)
             )
             subject, filler = entity(subject_id), Value(value, precision) if object_id is None else entity(object_id)
             # Between a document's change and the next derivation, a fact may have lost its evidence.
             if evidence and subject and filler:
-                reasons = tuple(map(tuple, json.loads(packed[0])))
                 yield Fact(fact_id, subject, relation, filler, confidence, evidence, status, relevance, reasons)
 
     def count(self, selection: Selection) -> dict[str, int]:

@@ -23,11 +23,13 @@ class Readings:
 
     def __iter__(self) -> Iterator[Reading]:
         sql = "SELECT data FROM readings WHERE fingerprint IN (SELECT fingerprint FROM documents) ORDER BY fingerprint"
-        return (_decode(data) for (data,) in self._database.rows(sql))
+        with self._database.unpacking():
+            yield from (_decode(data) for (data,) in self._database.rows(sql))
 
     def get(self, fingerprint: str) -> Reading | None:
         row = self._database.row("SELECT data FROM readings WHERE fingerprint = ?", [fingerprint])
-        return _decode(row[0]) if row else None
+        with self._database.unpacking():
+            return _decode(row[0]) if row else None
 
     def wanted(self, pipeline: str) -> dict[str, int]:
         """The fingerprint and length of each text that this pipeline hasn't read."""
