@@ -116,6 +116,10 @@ def follow(store: Store, schema: Schema, entities: Sequence[Entity], wordings: S
     return answers
 
 
+def is_relation(schema: Schema, words: str) -> bool:
+    return fold(words) in (PROFESSION, f"{PROFESSION}s") or bool(schema.resolve_all(words))
+
+
 def _meanings(schema: Schema, words: str) -> list[tuple[str, bool]]:
     if fold(words) in (PROFESSION, f"{PROFESSION}s"):
         return [(PROFESSION, False)]

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -53,6 +54,28 @@ def test_an_export_never_overwrites_the_knowledge_base(run, examples):
 
 def test_namesakes_are_listed(run, examples):
     assert "2 entities go by “Tom Reed”" in run("ask", "Tom Reed", "--kb", examples.path)[1]
+
+
+@pytest.mark.parametrize("relations", [[], ["spouse"], ["spouse", "title"]])
+def test_a_name_needs_no_quotes(run, examples, relations):
+    rest = [*relations, "--kb", examples.path]
+    assert run("ask", "Ada", "Vole", *rest) == run("ask", "Ada Vole", *rest)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_output_that_cannot_be_written_gives_no_traceback(examples):
+    def messages(output):
+        command = [sys.executable, "-m", "factwell", "status", "--kb", examples.path]
+        buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+        result = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, text=True, env=buffered)
+        assert result.returncode == 1
+        return result.stderr
+
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "wb") as closed, Path("/dev/full").open("wb") as full:
+        assert messages(closed) == ""
+        assert messages(full) == "factwell: [Errno 28] No space left on device\n"
 
 
 def test_text_reaches_the_terminal_as_text(run, base):

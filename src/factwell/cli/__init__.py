@@ -1,6 +1,7 @@
 """The command line: a thin skin over `KnowledgeBase`."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -50,15 +51,30 @@ def _options(
     """Turn a folder of documents into a knowledge base of cited facts."""
 
 
+def _discard_output() -> None:
+    """Python would try once more at exit to write what couldn't be written, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app(prog_name="factwell")
+        try:
+            app(prog_name="factwell")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        _discard_output()
+        sys.exit(1)
     except FactwellError as error:
         say(f"factwell: {error}")
         sys.exit(1)
     except OSError as error:
+        _discard_output()
         say(f"factwell: {error.filename}: {error.strerror}" if error.filename else f"factwell: {error}")
         sys.exit(1)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from factwell.answers import Answer, Card
+from factwell.answers import Answer, Card, is_relation
 from factwell.cli.common import DEFAULT_KB, JsonOption, KbOption, console, print_json, say, warn_if_incomplete
 from factwell.interchange.exports.jsonl import Record, end_record, fact_record
 from factwell.knowledge_base import KnowledgeBase
@@ -26,6 +26,7 @@ def ask(
     """Show what is known of a person, organisation or place, or follow relations from it."""
     with KnowledgeBase(kb) as base:
         warn_if_incomplete(base)
+        name, relations = _regroup(base, name, relations or [])
         if relations:
             answers = base.ask(name, *relations)
             if not answers:
@@ -34,6 +35,15 @@ def ask(
         else:
             cards = base.cards(name)
             print_json([_card_record(card) for card in cards]) if json else _show_cards(name, cards, everything)
+
+
+def _regroup(base: KnowledgeBase, name: str, words: list[str]) -> tuple[str, list[str]]:
+    """Forgive a name without quotes round it: `ask Ada Vole spouse`."""
+    for count in range(len(words), 0, -1):
+        longer = " ".join([name, *words[:count]])
+        if not is_relation(base.schema, words[count - 1]) and base.find(longer):
+            return longer, words[count:]
+    return name, words
 
 
 def _show_answers(answers: Sequence[Answer], everything: bool) -> None:
