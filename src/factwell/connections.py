@@ -56,18 +56,24 @@ def connect(store: Store, starts: Sequence[Entity], ends: Sequence[Entity], limi
 def best_chains(
     ties: Iterable[Tie], starts: Collection[str], ends: Collection[str], limit: int, steps: int
 ) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Each chain's start and facts, the cheapest first. None visits an entity twice. This is A* on exact distances."""
+    """Each chain's start and facts, the cheapest first. This is A* on exact distances.
+
+    None visits an entity twice, or passes all that a cheaper one passes: that would be the same story with a detour.
+    """
     links = _links(ties)
     tolls = {entity: _HUB_COST * math.log(len(others)) for entity, others in links.items() if entity not in ends}
     remaining = _distances(links, tolls, ends, steps - 1)
-    order = count()
+    order, passed = count(), list[set[str]]()
     queue: list[tuple[float, int, float, tuple[str, ...], tuple[str, ...]]]
     queue = [(0.0, next(order), 0.0, (start,), ()) for start in sorted(starts)]
     for _ in range(_MOST_TRIED):
         if not queue or not limit:
             return
         *_, spent, route, facts = heapq.heappop(queue)
+        if any(between.issubset(route) for between in passed):
+            continue
         if facts and route[-1] in ends:
+            passed += [set(route[1:-1])] if len(route) > 2 else []
             limit -= 1
             yield route[0], facts
             continue

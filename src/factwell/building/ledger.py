@@ -16,9 +16,9 @@ _GONE = "a document that is gone"
 
 def describe(store: Store, judgement: int) -> Judgement:
     with store.database.snapshot():
-        for decision in store.judgements.decisions(judgement, judgement):
+        if decision := store.judgements.get(judgement):
             return (_on_fact if decision.kind in FACT_KINDS else _on_entities)(store, decision)
-    raise NotFoundError(f"There is no judgement {judgement}.")
+    raise NotFoundError(f"There is no judgement {judgement}. `factwell judgements` lists them.")
 
 
 def assessments(store: Store) -> Iterator["OutsideClaim"]:

@@ -75,9 +75,9 @@ def undo(store: Store, judgement: int) -> bool:
 
     store.revision()
     with store.database.transaction() as connection:
-        if judgement not in store.judgements.ids():
+        if not (decision := store.judgements.get(judgement)):
             raise NotFoundError(f"There is no judgement {judgement}. `factwell judgements` lists them.")
-        (decision,), rulings = store.judgements.decisions(judgement, judgement), store.judgements.rulings(judgement)
+        rulings = store.judgements.rulings(judgement)
         store.judgements.delete(connection, judgement)
         if decision.kind in FACT_KINDS:
             settle_around(store, connection, [ruling.target for ruling in rulings])

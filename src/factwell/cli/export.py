@@ -34,7 +34,7 @@ def export(
         warn_if_incomplete(base)
         facts = base.facts(
             *relation or (),
-            statuses=None if everything else ("accepted",),
+            statuses=None if everything else ["accepted"],
             least_confidence=min_confidence,
             derived=derived,
         )

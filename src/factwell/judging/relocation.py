@@ -10,18 +10,17 @@ from factwell.records import Span
 
 _CONTEXT = 200
 _LEAST_SHARED = 0.5
-"""Of the shorter text's runs of three words. With less, another document has taken the id, as when rows shift."""
+"""Of the shorter text's runs of three words. With less, the id may have passed to a namesake's document."""
 
 
 def relocate(marks: Iterable[Mark], old: str, new: str, fingerprint: str) -> Iterator[Mark]:
     """The marks in the new text. A quote moves with all its marks or not at all, so a reworded one is judged anew."""
-    if not _is_edit(old, new):
-        return
+    is_edit = _is_edit(old, new)
     quotes: dict[int, list[Mark]] = {}
     for mark in marks:
         if mark.role != "name":
             quotes.setdefault(mark.part, []).append(mark)
-        elif span := find_again(mark.span, old, new):
+        elif is_edit and (span := find_again(mark.span, old, new)):
             yield Mark(mark.part, mark.role, fingerprint, *span)
     for quote in quotes.values():
         moved = [Mark(m.part, m.role, fingerprint, *span) for m in quote if (span := find_again(m.span, old, new))]

@@ -1,7 +1,7 @@
 """The queries behind the pages: ordered slices of facts, entities and documents, which stay quick on large files."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -9,14 +9,18 @@ from factwell.facts import Status
 from factwell.store.database import Database
 
 Order = Literal["prominence", "confidence", "doubt", "subject"]
+_CERTAINTY = "confidence * confidence * confidence * confidence"
+_FAME = "(SELECT documents FROM entities WHERE entities.id = subject)"
 _ORDERS: dict[Order, str] = {
-    # The evidence's length stands in for its amount, which would take parsing.
-    "prominence": "status != 'accepted', iif(subject = :entity, relevance, 0) DESC, fame DESC, length(evidence) DESC",
+    "prominence": f"status != 'accepted', {_FAME} * {_CERTAINTY} DESC",
     "confidence": "confidence DESC",
     "doubt": "iif(status = 'conflict', 0, abs(confidence - 0.5))",
     "subject": "subject, relation, confidence DESC",
 }
-_FAME = "(SELECT documents FROM entities WHERE entities.id = iif(subject = :entity, NULL, subject))"
+# Among one subject's facts. The evidence's length stands in for its amount, which would take parsing.
+_OWN_PROMINENCE = f"status != 'accepted', relevance DESC, length(evidence) * {_CERTAINTY} DESC"
+_SURE_ENOUGH = 0.75
+"""For a fact that is shown without its confidence."""
 _MOST_BEARERS = 12
 """A name that more entities bear is too common to suggest that two of them are one."""
 
@@ -29,7 +33,7 @@ class Filter:
     side: Literal["subject", "object"] | None = None
     """Where the entity stands."""
     relations: Collection[str] | None = None
-    statuses: Collection[Status] = ("accepted",)
+    statuses: Sequence[Status] = ("accepted",)
     least_confidence: float = 0.0
     name: str | None = None
     """Folded words, all in the name of one end. The last may be unfinished."""
@@ -37,10 +41,11 @@ class Filter:
 
     def where(self) -> tuple[str, dict[str, Any]]:
         # An entity's facts are far fewer than a relation's, and the + keeps SQLite off the relation's index.
-        unindexed = "+" if self.entity or self.name else ""
+        narrow = "+" if self.entity or self.name else ""
+        unindexed = "" if self.entity and self.side else narrow
         named = "IN (SELECT id FROM entities WHERE number IN (SELECT rowid FROM name_search(:name)))"
         tests = [
-            "status IN (SELECT value FROM json_each(:statuses)) AND confidence >= :least",
+            f"{narrow}status IN (SELECT value FROM json_each(:statuses)) AND {narrow}confidence >= :least",
             self.relations is not None and f"{unindexed}relation IN (SELECT value FROM json_each(:relations))",
             self.entity and (f"{self.side} = :entity" if self.side else "(subject = :entity OR object = :entity)"),
             self.name and f"(subject {named} OR object {named})",
@@ -62,7 +67,6 @@ class Listing(NamedTuple):
     title: str | None
     date: str | None
     opening: str
-    characters: int
 
 
 class Browsing:
@@ -71,11 +75,11 @@ class Browsing:
 
     def fact_ids(self, chosen: Filter, order: Order, limit: int = -1, offset: int = 0) -> list[str]:
         where, parameters = chosen.where()
-        fame = _FAME if order == "prominence" else "0"
+        is_own = order == "prominence" and chosen.entity and chosen.side == "subject"
         # Only the chosen rows are read: the others are sorted from an index.
         sql = f"""SELECT (SELECT id FROM facts WHERE rowid = number) FROM (
-                    SELECT rowid AS number, {fame} AS fame FROM facts WHERE {where}
-                    ORDER BY {_ORDERS[order]}, rowid LIMIT :limit OFFSET :offset)"""
+                    SELECT rowid AS number FROM facts WHERE {where}
+                    ORDER BY {_OWN_PROMINENCE if is_own else _ORDERS[order]}, rowid LIMIT :limit OFFSET :offset)"""
         return self._database.column(sql, parameters | {"limit": limit, "offset": offset})
 
     def count(self, chosen: Filter) -> dict[str, int]:
@@ -86,15 +90,15 @@ class Browsing:
 
     def ties(self) -> list[tuple[str, str, str, float]]:
         """The id, ends and confidence of every accepted fact that joins two entities."""
-        sql = "SELECT id, subject, object, confidence FROM facts WHERE +object IS NOT NULL AND status = 'accepted'"
+        sql = "SELECT id, subject, object, confidence FROM facts WHERE object IS NOT NULL AND status = 'accepted'"
         return list(self._database.rows(sql))
 
     def neighbours(self, entity: str) -> list[tuple[str, str]]:
         """The relation and the other end of each of its accepted facts, the best known end first."""
-        sql = """SELECT relation, other FROM (
-                    SELECT relation, object AS other FROM facts WHERE subject = ?1 AND status = 'accepted' UNION ALL
-                    SELECT relation, subject FROM facts WHERE object = ?1 AND status = 'accepted'
-                 ) JOIN entities ON id = other ORDER BY documents DESC, other, relation"""
+        sql = f"""SELECT relation, other FROM (
+                    SELECT relation, object AS other, confidence FROM facts WHERE subject = ?1 AND status = 'accepted'
+                    UNION ALL SELECT relation, subject, confidence FROM facts WHERE object = ?1 AND status = 'accepted'
+                  ) JOIN entities ON id = other ORDER BY documents * {_CERTAINTY} DESC, other, relation"""
         return list(self._database.rows(sql, [entity]))
 
     def ties_among(self, entities: Collection[str]) -> list[tuple[str, str, str, str, float]]:
@@ -122,11 +126,14 @@ class Browsing:
         return row[0] if row else ""
 
     def best_values(self, entity: str, relations: Collection[str]) -> dict[str, str]:
-        """The name or value of its most prominent accepted fact of each relation."""
-        sql = """SELECT relation, coalesce(value, (SELECT name FROM entities WHERE entities.id = object)) FROM facts
-                 WHERE subject = ? AND +relation IN (SELECT value FROM json_each(?)) AND status = 'accepted'
-                 ORDER BY relevance, length(evidence), confidence"""
-        return dict(self._database.rows(sql, [entity, json.dumps(list(relations))]))
+        """The name or value of its most prominent accepted fact of each relation. What one leads is an employer."""
+        sql = """SELECT relation, coalesce(value, (SELECT name FROM entities WHERE entities.id = other)) FROM (
+                    SELECT relation, value, object AS other, relevance, evidence, confidence FROM facts
+                    WHERE subject = ?1 AND +relation IN (SELECT value FROM json_each(?2)) AND status = 'accepted'
+                    UNION ALL SELECT 'employer', NULL, subject, NULL, evidence, confidence FROM facts
+                    WHERE object = ?1 AND +relation = 'leader' AND status = 'accepted'
+                 ) WHERE confidence >= ?3 ORDER BY relevance, length(evidence), confidence"""
+        return dict(self._database.rows(sql, [entity, json.dumps(list(relations)), _SURE_ENOUGH]))
 
     def best_known(self, types: Collection[str], limit: int, offset: int = 0) -> list[str]:
         sql = """SELECT id FROM entities WHERE type IN (SELECT value FROM json_each(?))
@@ -134,15 +141,18 @@ class Browsing:
         return self._database.column(sql, [json.dumps(list(types)), limit, offset])
 
     def documents(self, entity: str | None, words: str, limit: int, offset: int) -> tuple[list[Listing], int]:
-        """A slice, the newest first, of those that name an entity and have the words in their title or id. And all."""
-        naming = "fingerprint IN (SELECT fingerprint FROM referents WHERE entity = :entity)" if entity else "true"
-        where = f"{naming} AND instr(lower(coalesce(title, '') || ' ' || id), lower(:words))"
-        parameters = {"entity": entity, "words": words, "limit": limit, "offset": offset}
-        ids = f"SELECT id FROM documents WHERE {where} ORDER BY date DESC, id LIMIT :limit OFFSET :offset"
-        sql = f"""SELECT id, title, date, substr(text, 1, 240), characters FROM documents
-                  WHERE id IN ({ids}) ORDER BY date DESC, id"""
-        (total,) = self._database.row(f"SELECT count(*) FROM documents WHERE {where}", parameters)
-        return [Listing(*row) for row in self._database.rows(sql, parameters)], total
+        """A slice, the newest first, and the number in all. The words may be in the title, the id or the opening."""
+        tests = [
+            entity and "fingerprint IN (SELECT fingerprint FROM referents WHERE entity = :entity)",
+            words and "instr(lower(coalesce(title, substr(text, 1, 150)) || ' ' || id), lower(:words))",
+        ]
+        sql = f"""SELECT id FROM documents WHERE {" AND ".join(filter(None, tests)) or "true"} ORDER BY date DESC, id"""
+        ids = self._database.column(sql, {"entity": entity, "words": words})
+        return [listing for each in ids[offset : offset + limit] if (listing := self.listing(each))], len(ids)
+
+    def listing(self, document: str) -> Listing | None:
+        row = self._database.row("SELECT id, title, date, substr(text, 1, 360) FROM documents WHERE id = ?", [document])
+        return Listing(*row) if row else None
 
     def namesakes(self) -> list[tuple[str, str]]:
         """Pairs of one type that share a name and aren't kept apart: first those for whom it is the full name."""

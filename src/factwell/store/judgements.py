@@ -11,13 +11,14 @@ from factwell.records import Document, Span
 from factwell.store.database import Database
 
 _MARK = "part, role, fingerprint, start, end"
+_LARGEST = (1 << 63) - 1
 
 
 class Judgements:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def decisions(self, least: int = 0, most: int = (1 << 63) - 1) -> list[Decision]:
+    def decisions(self, least: int = 0, most: int = _LARGEST) -> list[Decision]:
         """The oldest first."""
         marks = defaultdict(list)
         sql = f"SELECT judgement, {_MARK} FROM marks WHERE judgement BETWEEN ? AND ? ORDER BY judgement, {_MARK}"
@@ -26,6 +27,9 @@ class Judgements:
         sql = "SELECT id, kind, relation, made FROM judgements WHERE id BETWEEN ? AND ? ORDER BY id"
         rows = self._database.rows(sql, [least, most])
         return [Decision(number, kind, relation, made, tuple(marks[number])) for number, kind, relation, made in rows]
+
+    def get(self, judgement: int) -> Decision | None:
+        return next(iter(self.decisions(judgement, judgement)), None) if 0 < judgement < _LARGEST else None
 
     def ids(self) -> list[int]:
         """The newest first."""

@@ -72,6 +72,7 @@ CREATE TABLE entities (
     aliases TEXT NOT NULL,
     documents INTEGER NOT NULL
 );
+CREATE INDEX entities_by_type ON entities (type, documents DESC, id);
 
 CREATE TABLE names (key TEXT NOT NULL, entity TEXT NOT NULL, PRIMARY KEY (key, entity)) WITHOUT ROWID;
 CREATE INDEX names_by_entity ON names (entity);
@@ -105,8 +106,9 @@ CREATE TABLE facts (
     reasons TEXT NOT NULL,
     evidence TEXT NOT NULL
 );
-CREATE INDEX facts_by_subject ON facts (subject, relation);
-CREATE INDEX facts_by_object ON facts (object, relation) WHERE object IS NOT NULL;
+CREATE INDEX facts_by_subject ON facts (subject, relation, status, confidence);
+-- Wide enough to list a hub's neighbours, or the whole graph, without reading any evidence.
+CREATE INDEX facts_by_object ON facts (object, relation, status, confidence, subject, id) WHERE object IS NOT NULL;
 CREATE INDEX facts_by_relation ON facts (relation, status, confidence);
 
 -- Facts that judgements, conflicts or fuller facts changed or hid, as they were before.

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Path, Query, Request
 from fastapi.responses import StreamingResponse
+from pydantic import Field
 from starlette.background import BackgroundTask
 
 from factwell.building import reviewing
@@ -21,6 +22,7 @@ from factwell.web.views import documents, entities
 
 router = APIRouter(prefix="/api")
 Facts = Annotated[FactQuery, Depends()]
+Id = Annotated[str, Field(max_length=10_000)]
 JudgementId = Annotated[int, Path(ge=1, le=1 << 62)]
 
 
@@ -29,9 +31,9 @@ class NewJudgement:
     """`accept` and `reject` take `fact`; `merge` and `keep_apart`, two `entities`; `split`, one and `documents`."""
 
     kind: Literal["accept", "reject", "merge", "keep_apart", "split"]
-    fact: str = ""
-    entities: list[str] = field(default_factory=list)
-    documents: list[str] = field(default_factory=list)
+    fact: Id = ""
+    entities: list[Id] = field(default_factory=list)
+    documents: list[Id] = field(default_factory=list)
 
 
 @router.get("/status", summary="Count documents, entities and facts")

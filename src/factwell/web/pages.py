@@ -114,7 +114,7 @@ def connect(
     steps: Annotated[int, Query(ge=1, le=MOST_STEPS)] = 4,
 ) -> Response:
     with reading(request) as views:
-        one, other = views.store.entities.get(first_id), views.store.entities.get(second_id)
+        one, other = entities.picked(views, first_id, first), entities.picked(views, second_id, second)
         chains, problem = None, None
         try:
             if (one or first.strip()) and (other or second.strip()):

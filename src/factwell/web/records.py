@@ -65,6 +65,8 @@ class FactRecord:
     relation: str
     wording: str
     """The relation as it reads between subject and object."""
+    inverse: str
+    """Its name as seen from the object."""
     object: Ref | Value
     confidence: float
     status: Status

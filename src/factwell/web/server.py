@@ -36,7 +36,8 @@ class Server:
             family, *_, address = min(socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM))
             self._socket = socket.create_server(address[:2], family=family)
         except (OSError, UnicodeError) as error:
-            cause = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
+            code = getattr(error, "errno", None) or 0
+            cause = os.strerror(code) if code > 0 else error
             raise FactwellError(f"Can't listen on {host}:{port}: {cause}. Choose another --port or --host.") from error
         bound, port = self._socket.getsockname()[:2]
         token = token_for(bound, token)

@@ -125,6 +125,6 @@ def _set_property(properties: Properties, name: str, fact: Fact) -> None:
 
 
 def _summary(fact: Fact) -> str:
-    standing = [f"confidence {fact.confidence:.2f}", fact.qualifier]
+    standing = [f"confidence {fact.confidence}", fact.qualifier]
     standing.append(f"{fact.judgement} in review" if fact.judgement else None if fact.accepted else fact.status)
     return f"{fact.subject}, {fact.relation.replace('_', ' ')}: {fact.object} ({', '.join(filter(None, standing))})"

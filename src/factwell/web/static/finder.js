@@ -66,10 +66,14 @@ export function attachFinder(finder) {
     show(document.activeElement === input);
   }
 
-  input.addEventListener("input", () => {
+  function typed() {
     if (field) field.value = "";
     answered = suggest();
-  });
+  }
+
+  // Typing may have begun before this script arrived.
+  if (document.activeElement === input && input.value !== input.defaultValue) typed();
+  input.addEventListener("input", typed);
   input.addEventListener("keydown", async (event) => {
     if (event.key === "Escape") return list.hidden ? input.blur() : (event.preventDefault(), show(false));
     if (event.key === "Enter" && request && !event.isComposing) {

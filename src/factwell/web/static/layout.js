@@ -5,16 +5,18 @@ const SPRING = 120;
 const PUSH = 9000;
 const ROW = 46;
 
-/** Move nodes ({x, y, width, pinned}) so that joined ones are near and no two labels overlap. */
-export function arrange(nodes, edges) {
+/** Move nodes ({x, y, width, pinned}) so that joined ones are near and no two labels overlap, to suit a width-to-height ratio. */
+export function arrange(nodes, edges, aspect) {
+  const spring = aspect > 1.4 ? SPRING * 1.5 : SPRING;
+  const [inward, downward] = aspect > 1.4 ? [0.002, 0.07] : [0.03, 0.02];
   for (let round = 0; round < ROUNDS; round++) {
     const heat = Math.max(1 - round / (ROUNDS * 0.85), 0);
-    for (const node of nodes) Object.assign(node, { dx: -node.x * 0.03 * heat, dy: -node.y * 0.012 * heat });
-    nodes.forEach((one, index) => nodes.slice(index + 1).forEach((other) => repel(one, other, heat)));
+    for (const node of nodes) Object.assign(node, { dx: -node.x * inward * heat, dy: -node.y * downward * heat });
+    nodes.forEach((one, index) => nodes.slice(index + 1).forEach((other) => repel(one, other, heat * (spring / SPRING) ** 3)));
     for (const { from, to } of edges) {
       const [x, y] = [to.x - from.x, to.y - from.y];
       const distance = Math.hypot(x, y) || 1;
-      const pull = ((distance - SPRING) / distance) * (from.pinned || to.pinned ? 0.1 : 0.025) * heat;
+      const pull = ((distance - spring) / distance) * (from.pinned || to.pinned ? 0.1 : 0.025) * heat;
       shove(from, to, -x * pull, -y * pull);
     }
     for (const node of nodes.filter((each) => !each.pinned)) {

@@ -1,6 +1,6 @@
 // An entity's neighbourhood: point to see how names are joined, click to bring in more, drag to rearrange.
 
-import { api, entityUrl, html, iconUrl, svg, toast } from "./common.js";
+import { api, entityUrl, iconUrl, svg, toast } from "./common.js";
 import { arrange } from "./layout.js";
 
 const [FIRST, FURTHER, MOST] = [12, 6, 120];
@@ -10,7 +10,8 @@ export async function attachPicture(panel) {
   const [canvas, caption] = [panel.querySelector(":scope > svg"), panel.querySelector(":scope > p")];
   const [lines, dots] = [svg("g"), svg("g")];
   const [nodes, edges] = [new Map(), new Map()];
-  let resting = [];
+  const opener = panel.querySelector("[data-open]");
+  let resting = "";
   canvas.append(lines, dots);
 
   async function grow(id, limit) {
@@ -26,12 +27,15 @@ export async function attachPicture(panel) {
     const node = nodes.get(found.nodes[0].id);
     const shown = [...edges.values()].filter((edge) => edge.from === node || edge.to === node).length;
     const amount = `${shown} of ${found.neighbours.toLocaleString("en")} ${found.neighbours === 1 ? "neighbour" : "neighbours"}`;
-    resting = node.centre
-      ? [`${amount}. Click a name to bring in more, or a line to see its quotes.`]
-      : [html("a", { href: entityUrl(node.id) }, "Open ", html("bdi", {}, node.name)), `, shown with ${amount}.`];
+    resting = `${node.centre ? "" : `${node.name}: `}${amount}. Click a name to bring in more, or a line to see its quotes.`;
+    Object.assign(opener, { href: entityUrl(node.id), textContent: `Open ${node.name}`, hidden: node.centre });
     panel.hidden = nodes.size < 2;
-    arrange([...nodes.values()], [...edges.values()]);
     light();
+    layOut();
+  }
+
+  function layOut() {
+    arrange([...nodes.values()], [...edges.values()], canvas.clientWidth / canvas.clientHeight);
     draw();
     fit();
   }
@@ -63,7 +67,7 @@ export async function attachPicture(panel) {
   function addFact(fact) {
     const key = [fact.subject, fact.object].sort().join(" ");
     if (!edges.has(key)) {
-      const shape = svg("a", { class: "edge", href: `/facts/${fact.fact}`, tabindex: -1 }, svg("path"), svg("path"), svg("text"));
+      const shape = svg("a", { class: "edge", href: `/facts/${fact.fact}`, tabindex: -1, "aria-hidden": true }, svg("path"), svg("path"), svg("text"));
       edges.set(key, { from: nodes.get(fact.subject), to: nodes.get(fact.object), facts: new Map(), shape });
       shape.onpointerenter = () => light(edges.get(key));
       shape.onpointerleave = () => light();
@@ -82,8 +86,7 @@ export async function attachPicture(panel) {
     if (lit.length <= FIRST + FURTHER) for (const edge of lit) edge.shape.classList.add("named");
     const told = lit.length === 1 ? lit[0] : lit.find((edge) => !thing.centre && (edge.from.centre || edge.to.centre));
     const sentence = (fact) => `${nodes.get(fact.subject).name} ${fact.wording} ${nodes.get(fact.object).name}. `;
-    const isOpened = resting[0]?.pathname === entityUrl(thing?.id);
-    caption.replaceChildren(...(told && !isOpened ? [...told.facts.values()].slice(0, 2).map(sentence) : resting));
+    caption.textContent = told ? [...told.facts.values()].slice(0, 2).map(sentence).join("") : resting;
   }
 
   function draw() {
@@ -100,7 +103,7 @@ export async function attachPicture(panel) {
     const all = [...nodes.values()];
     const [left, right] = [Math.min(...all.map((n) => n.x - n.width / 2)), Math.max(...all.map((n) => n.x + n.width / 2))];
     const [top, bottom] = [Math.min(...all.map((n) => n.y)) - 20, Math.max(...all.map((n) => n.y)) + 34];
-    const zoom = panel.classList.contains("enlarged") ? 1.5 : 1.05;
+    const zoom = panel.classList.contains("enlarged") ? 1.3 : 1.05;
     const width = Math.max(right - left + 12, canvas.clientWidth / zoom);
     const height = Math.max(bottom - top, canvas.clientHeight / zoom);
     canvas.setAttribute("viewBox", `${(left + right - width) / 2} ${(top + bottom - height) / 2} ${width} ${height}`);
@@ -126,7 +129,7 @@ export async function attachPicture(panel) {
   const button = panel.querySelector("[data-enlarge]");
   button.onclick = () => {
     button.setAttribute("aria-pressed", panel.classList.toggle("enlarged"));
-    fit();
+    layOut();
   };
   panel.onkeydown = (event) => event.key === "Escape" && panel.classList.contains("enlarged") && button.click();
   await grow(panel.dataset.picture, FIRST).catch((error) => toast(error.message));

@@ -16,8 +16,10 @@ def listing(views: FactViews, entity: str | None, words: str, limit: int, offset
     rows, total = views.store.browsing.documents(entity, words, limit, offset)
     items = []
     for row in rows:
-        opening = row.opening.lstrip().removeprefix((row.title or "").strip())
-        items.append(DocumentRef(row.id, title_of(row.id, row.title), row.date, " ".join(opening.split())))
+        title = title_of(row.id, row.title, row.opening)
+        first, _, rest = row.opening.lstrip().partition("\n")
+        opening = rest if first.strip() == title else row.opening
+        items.append(DocumentRef(row.id, title, row.date, " ".join(opening.split())))
     return Page(items, total, offset, limit)
 
 
@@ -51,7 +53,7 @@ def part(views: FactViews, document_id: str, at: int, fact_id: str | None = None
     named = filter(None, map(views.store.entities.get, dict.fromkeys(m.entity for m in ordered if m.entity)))
     return DocumentRecord(
         id=document.id,
-        title=title_of(document.id, document.title),
+        title=title_of(document.id, document.title, document.text[:360]),
         date=document.date,
         characters=len(document.text),
         start=start,

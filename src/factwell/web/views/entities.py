@@ -8,6 +8,7 @@ from typing import Literal
 from factwell.answers import step_from
 from factwell.facts import PROFESSION, Entity, Status
 from factwell.ranking import explain_relevance
+from factwell.records import PLACE_TYPES
 from factwell.schema.names import fold
 from factwell.store import Selection
 from factwell.store.browsing import Filter
@@ -20,8 +21,8 @@ _LONG_PAGE = 150
 _RANKED, _NAMESAKES, _DOCUMENTS, _REJECTED, _TELLING_FACTS = 6, 5, 6, 20, 7
 _BELIEVABLE: tuple[Status, ...] = ("accepted", "conflict")
 _TELLING = {
-    "PER": {PROFESSION: "{}", "title": "{}", "employer": "{}", "date_of_birth": "born {}", "residence": "of {}"},
-    "ORG": {"headquarters": "based in {}", "parent_organization": "part of {}", "date_founded": "founded {}"},
+    "PER": {PROFESSION: "{}", "title": "{}", "employer": "{}", "date_of_birth": "born {:.4}"},
+    "ORG": {"headquarters": "based in {}", "parent_organization": "part of {}", "date_founded": "founded {:.4}"},
 }
 
 
@@ -36,6 +37,13 @@ def search(views: FactViews, words: str, limit: int) -> list[Hit]:
     return [hit(views, entity) for entity in found[:limit] or (views.base.suggest(words, limit) if key else [])]
 
 
+def picked(views: FactViews, entity_id: str, words: str) -> Entity | None:
+    """By id, or else the best match of words that are nobody's name. None where they are, and may mean several."""
+    if not entity_id and not views.base.find(words):
+        entity_id = next((hit.id for hit in search(views, words, 1)), "")
+    return views.store.entities.get(entity_id)
+
+
 def best_known(views: FactViews, types: Collection[str], limit: int, offset: int = 0) -> Page[Hit]:
     hits = [hit(views, views.base.entity(each)) for each in views.store.browsing.best_known(types, limit, offset)]
     total = sum(count for kind, count in views.store.count_entities().items() if kind in types)
@@ -45,6 +53,7 @@ def best_known(views: FactViews, types: Collection[str], limit: int, offset: int
 def hit(views: FactViews, entity: Entity) -> Hit:
     telling = _TELLING.get(entity.type, {})
     best = views.store.browsing.best_values(entity.id, telling) if telling else {}
+    best = {name: text for name, text in best.items() if not name.startswith("date_") or text[:4].isdecimal()}
     if PROFESSION in best:
         best.pop("title", None)
     summary = ", ".join([form.format(best[relation]) for relation, form in telling.items() if relation in best][:3])
@@ -75,6 +84,8 @@ def profile(views: FactViews, entity: Entity) -> Profile:
     for name, size in counts["object"].items():
         if not views.schema[name].symmetric:
             add(name, "object", size)
+    if entity.type in PLACE_TYPES:  # nearly all that is known of a place points at it
+        groups.sort(key=lambda group: -group.total)
     ranked = _ranked(views, entity) if entity.type == "PER" else {}
     namesakes = (other for other in store.entities.named(fold(entity.name)) if other.id != entity.id)
     return Profile(
@@ -93,7 +104,8 @@ def profile(views: FactViews, entity: Entity) -> Profile:
 
 def _ranked(views: FactViews, person: Entity) -> dict[str, list[Ranked]]:
     facts = list(views.store.facts.select(Selection(subject=person.id, relations=[PROFESSION, "nationality"])))
-    reasons, ranked = explain_relevance(facts, views.schema), defaultdict(list)
+    reasons = explain_relevance(facts, views.schema)
+    ranked: dict[str, list[Ranked]] = defaultdict(list)
     for fact in facts:
         if fact.relevance is not None and len(ranked[fact.relation]) < _RANKED:
             country = fact.object.id if isinstance(fact.object, Entity) else None

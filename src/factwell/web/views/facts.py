@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
+from factwell.answers import step_from
 from factwell.facts import PROFESSION, Entity, Evidence, Fact, Value
 from factwell.knowledge_base import KnowledgeBase
 from factwell.schema import Schema
@@ -11,8 +12,9 @@ from factwell.store import Selection
 from factwell.store.browsing import Filter, Order
 from factwell.web.records import ChainRecord, Citation, Doubt, FactRecord, Page, Reason, Ref
 
-_CONTEXT = 220
+_CONTEXT = 160
 _RIVALS = 4
+_HEADLINE = re.compile(r"(\w.{8,148}[^\s.,:;])[ \r]*\n[ \r]*\n")
 
 
 class FactViews:
@@ -90,6 +92,7 @@ class FactViews:
             subject=ref(fact.subject),
             relation=fact.relation,
             wording=self.wording(fact.relation),
+            inverse=step_from(self.schema, "", fact).relation,
             object=fact.object if isinstance(fact.object, Value) else ref(fact.object),
             confidence=fact.confidence,
             status=fact.status,
@@ -110,14 +113,15 @@ class FactViews:
         )
 
     def _find_title(self, document: str) -> str:
-        heading = self.store.documents.heading(document)
-        return title_of(document, heading.title if heading else None)
+        listing = self.store.browsing.listing(document)
+        return title_of(document, listing.title, listing.opening) if listing else document
 
 
 def ref(entity: Entity) -> Ref:
     return Ref(entity.id, entity.name, entity.type)
 
 
-def title_of(document: str, title: str | None) -> str:
-    """Its own, or else its file's name."""
-    return (title or "").strip() or re.split(r"[/\\]", document)[-1] or document
+def title_of(document: str, title: str | None, text: str) -> str:
+    """Its own, or else its headline, or else its file's name."""
+    headline = _HEADLINE.match(text.lstrip())
+    return (title or "").strip() or (headline and headline[1]) or re.split(r"[/\\]", document)[-1] or document
