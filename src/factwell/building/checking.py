@@ -20,6 +20,7 @@ from factwell.validation.outside.claims import Claims, collect
 from factwell.validation.outside.inquiry import Inquiry
 from factwell.validation.outside.teaching import Lesson, teach
 from factwell.validation.outside.verdicts import Bench, Verdict
+from factwell.validation.witnesses import CHECKED
 
 
 def check(store: Store, claims: Claims, validator: Validator | None) -> list[Verdict]:
@@ -45,7 +46,12 @@ def learn_from(store: Store, assessed: Claims, validator: Validator | None) -> L
 def _inquiry(store: Store, library: "_Library", validator: Validator) -> Inquiry:
     if not store.is_derived():
         raise StoreError("A build is changing this knowledge base. Try again when it has finished.")
-    readings, schema = stored_readings(store), store.models.schema()
+    # Claims that were added before mustn't vouch for themselves.
+    readings = [
+        replace(reading, claims=tuple(claim for claim in reading.claims if not claim.source.startswith(CHECKED)))
+        for reading in stored_readings(store)
+    ]
+    schema = store.models.schema()
     ids = {reading.document: store.entities.of_reading(reading.fingerprint) for reading in readings}
     linking = Linking({entity.id: entity for entity in store.entities}, ids)
     facts = store.facts.select(Selection(relations=schema.names, statuses=["accepted", "conflict", "rejected"]))

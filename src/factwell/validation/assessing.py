@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 
-from factwell.validation.decisions import Assessment
+from factwell.validation.decisions import DENIED, SUPPOSED, Assessment
 from factwell.validation.features import Corpus
 from factwell.validation.model import Validator
 from factwell.validation.odds import log_odds, probability
@@ -12,18 +13,29 @@ from factwell.validation.witnesses import CHECKED, Witness
 
 UNASSERTED = 0.02
 """The most that is given to what a document only denies or supposes."""
+_WITNESSES_AT_ONCE = 25_000
 _CORROBORATION = 0.5
 """Log-odds for each doubling of the independent documents, where no forest weighs them."""
 
 
 def assess(corpus: Corpus, witnesses: Sequence[Witness], validator: Validator) -> list[Assessment]:
-    familiar = [witness for witness in witnesses if _is_familiar(witness, validator)]
-    table = corpus.table(familiar, validator.lexicon, validator.classifier.groups)
+    trust, assessments = _trust_in_new_sources(corpus, validator), []
+    for start in range(0, len(witnesses), _WITNESSES_AT_ONCE):
+        part = witnesses[start : start + _WITNESSES_AT_ONCE]
+        judged = _by_forest(corpus, [witness for witness in part if _is_familiar(witness, validator)], validator)
+        assessments += [_adjusted(judged.get(w) or Assessment(w, 0.0), corpus, validator, trust) for w in part]
+    return assessments
+
+
+def _by_forest(corpus: Corpus, witnesses: Sequence[Witness], validator: Validator) -> dict[Witness, Assessment]:
+    table = corpus.table(witnesses, validator.lexicon, validator.classifier.groups)
     confidences, parts = validator.classifier.explain(table)
-    rows = zip(familiar, confidences.tolist(), *(part.round(4).tolist() for part in parts.values()), strict=True)
-    judged = {w: Assessment(w, confidence, tuple(zip(parts, shares, strict=True))) for w, confidence, *shares in rows}
-    trust = _trust_in_new_sources(corpus, validator)
-    return [_adjusted(judged.get(w) or Assessment(w, 0.0), corpus, validator, trust) for w in witnesses]
+    # Equal reasons are one object, which saves most of their memory.
+    reason = cache(lambda name, effect: (name, effect))
+    rows = zip(
+        witnesses, confidences.tolist(), *((part.round(3) + 0.0).tolist() for part in parts.values()), strict=True
+    )
+    return {w: Assessment(w, confidence, tuple(map(reason, parts, effects))) for w, confidence, *effects in rows}
 
 
 def _is_familiar(witness: Witness, validator: Validator) -> bool:
@@ -55,7 +67,7 @@ def _adjusted(assessment: Assessment, corpus: Corpus, validator: Validator, trus
             support = _CORROBORATION * math.log2(1 + min(corpus.ballot.others(witness), 7))
             assessment = _at_least(assessment, float(probability(odds + support)), "other documents")
     if not witness.asserted:
-        cause = "denied" if witness.best.wording.negated else "hypothetical"
+        cause = DENIED if witness.best.wording.negated else SUPPOSED
         assessment = _moved(assessment, min(assessment.confidence, UNASSERTED), cause)
     return assessment
 

@@ -12,8 +12,10 @@ from factwell.records import Argument, Claim, Reading, Span
 from factwell.schema import Relation, Schema, values
 from factwell.validation.witnesses import Statement, Witness, strength
 
-ACCEPTANCE = 0.5
+ACCEPTANCE = 0.4
 """The confidence from which a fact is accepted and a sentence is cited for it."""
+NEGLIGIBLE = 0.05
+"""Below this a claim is no fact at all, unless a person judged it or it sank by being denied or supposed."""
 
 Judge = Callable[[Fact], bool | None]
 """A person's verdict on a fact, or None where there is none."""
@@ -21,6 +23,7 @@ Judge = Callable[[Fact], bool | None]
 _MOST_RIVALS = 50
 """A value is compared with this many of its slot's best, so that a huge slot costs linear time."""
 _WITHIN = re.compile(r"\s*(?:,|\(|,?\s*in(?: the)?)\s*", re.IGNORECASE)
+DENIED, SUPPOSED = "denied", "hypothetical"
 _JUDGED = "judgement"
 
 
@@ -48,7 +51,9 @@ def settle(weighed: Iterable[Fact], schema: Schema, judge: Judge | None = None) 
     """Apply judgements, then merge, mark conflicts and drop what is implied. `judge` sees each fact as it came."""
     slots: dict[tuple[str, str], list[Fact]] = defaultdict(list)
     for fact in weighed:
-        slots[fact.subject.id, fact.relation].append(_judged(fact, judge(fact)) if judge else fact)
+        fact = _judged(fact, judge(fact)) if judge else fact
+        if fact.confidence >= NEGLIGIBLE or fact.status == "rejected" or _sank(fact):
+            slots[fact.subject.id, fact.relation].append(fact)
     facts = []
     for (_, name), rivals in sorted(slots.items()):
         if len(rivals) > 1:
@@ -109,6 +114,10 @@ def _fact(statement: Statement, group: list[Assessment], linking: Linking, relat
         status="accepted" if accepted else "doubtful",
         reasons=best.reasons,
     )
+
+
+def _sank(fact: Fact) -> bool:
+    return any(reason in (DENIED, SUPPOSED) for reason, _ in fact.reasons)
 
 
 def _judged(fact: Fact, verdict: bool | None) -> Fact:

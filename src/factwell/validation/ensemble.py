@@ -13,6 +13,8 @@ from factwell.validation.odds import probability
 Signals = dict[str, float]
 """By name. One that is absent is zero, so each source and each relation can have its own."""
 
+STATED = 0.5
+"""The confidence from which an outside claim is accepted."""
 VOTE_WEIGHTS = {"source credibility": 0.5, "other sources": 0.5, "source's confidence": 1.0}
 """Set by judgement, since our training claims have one source. A user's assessments refit them."""
 

@@ -1,18 +1,34 @@
 """The table that the forest reads: a row for each witness, with voting, linguistic and graph columns."""
 
+import math
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from factwell.linking import Linking
-from factwell.records import Argument, Reading, Wording
+from factwell.records import PLACE_TYPES, Reading
 from factwell.schema import Schema
 from factwell.validation import graph, language, voting
 from factwell.validation.witnesses import Witness, gather
 
-_MENTION_FEATURES = ("characters_apart", "subject_named", "object_named", "subject_words", "object_words", "mentions")
+RELATIONS = Schema.builtin().names
+"""The feature `relation` is an index into these."""
+_MENTION_FEATURES = (
+    "relation",
+    "known_filler",
+    "characters_apart",
+    "subject_first",
+    "sentence_length",
+    "in_first_sentence",
+    "subject_named",
+    "object_named",
+    "subject_words",
+    "object_words",
+    "object_is_place",
+    "mentions",
+)
 
 GROUPS: dict[str, tuple[str, ...]] = {
     "voting": voting.FEATURES,
@@ -52,26 +68,28 @@ class Corpus:
             for index, row in enumerate(self.ballot.features(witnesses)):
                 blocks["voting"][index] = row
         if "linguistic" in groups:
-            known: dict[tuple[str, Wording], tuple[float, ...]] = {}
+            worded = lru_cache(1 << 12)(lexicon.features)
             for index, witness in enumerate(witnesses):
-                key = witness.statement.relation, witness.best.wording
-                if key not in known:
-                    known[key] = lexicon.features(*key)
-                blocks["linguistic"][index] = (*known[key], *_mentions(witness))
+                wording = worded(witness.statement.relation, witness.best.wording)
+                blocks["linguistic"][index] = (*wording, *_mentions(witness, lexicon))
         if "graph" in groups:
             blocks["graph"][:] = self.graph.measures([(w.statement.subject, w.statement.object) for w in witnesses])
         return np.hstack(list(blocks.values()))
 
 
-def _mentions(witness: Witness) -> tuple[float, ...]:
-    subject, filler, referents = witness.best.subject, witness.best.object, witness.reading.referents
-
-    def is_named(end: Argument) -> bool:
-        return end.referent is None or end.text in referents[end.referent].names
-
-    def words(end: Argument) -> int:
-        return len((end.text if end.referent is None else referents[end.referent].name).split())
-
-    apart = max(subject.start - filler.end, filler.start - subject.end, 0)
-    mentions = min(len(referents[end.referent].mentions) for end in (subject, filler) if end.referent is not None)
-    return apart, is_named(subject), is_named(filler), words(subject), words(filler), min(mentions, 5)
+def _mentions(witness: Witness, lexicon: language.Lexicon) -> tuple[float, ...]:
+    claim, referents = witness.best, witness.reading.referents
+    subject, filler = ends = claim.subject, claim.object
+    known = lexicon.filler_count(claim.relation, filler.text)
+    return (
+        RELATIONS.index(claim.relation) if claim.relation in RELATIONS else math.nan,
+        known if math.isnan(known) else (known > 0) + (known > 3),
+        max(subject.start - filler.end, filler.start - subject.end, 0),
+        subject.start < filler.start,
+        len(claim.quote),
+        claim.sentence == witness.reading.sentences[0],
+        *(end.referent is None or end.text in referents[end.referent].names for end in ends),
+        *(len((end.text if end.referent is None else referents[end.referent].name).split()) for end in ends),
+        filler.referent is not None and referents[filler.referent].type in PLACE_TYPES,
+        min(5, *(len(referents[end.referent].mentions) for end in ends if end.referent is not None)),
+    )

@@ -3,13 +3,14 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extractOne
 
 from factwell.records import Wording
+from factwell.schema.names import fold
 
 FEATURES = (
     "best_trigger",
@@ -40,6 +41,8 @@ class Usage:
     words: dict[str, Tally]
     patterns: dict[str, Tally]
     """By their steps, joined with spaces."""
+    fillers: dict[str, int] = field(default_factory=dict)
+    """How often each value was right, by its folded words."""
 
     def precision(self, tally: Tally) -> float:
         rate = (self.total[0] + 1) / (self.total[1] + 2)
@@ -76,8 +79,23 @@ class Lexicon:
         for relation in self.usages.keys() & other.usages.keys():
             ours, theirs = self.usages[relation], other.usages[relation]
             total = ours.total[0] + theirs.total[0], ours.total[1] + theirs.total[1]
-            usages[relation] = Usage(total, _add(ours.words, theirs.words), _add(ours.patterns, theirs.patterns))
+            words, patterns = _add(ours.words, theirs.words), _add(ours.patterns, theirs.patterns)
+            usages[relation] = Usage(total, words, patterns, {**ours.fillers, **theirs.fillers})
         return Lexicon(usages)
+
+    def with_fillers(self, examples: Iterable[tuple[str, str]]) -> "Lexicon":
+        """Also know the right values of each relation, as written."""
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for relation, text in examples:
+            counts[relation][fold(text)] += 1
+        return Lexicon(
+            {name: replace(u, fillers=dict(sorted(counts[name].items()))) for name, u in self.usages.items()}
+        )
+
+    def filler_count(self, relation: str, text: str) -> float:
+        """NaN for a relation whose values aren't learnt."""
+        usage = self.usages.get(relation)
+        return usage.fillers.get(fold(text), 0) if usage and usage.fillers else math.nan
 
     def features(self, relation: str, wording: Wording) -> tuple[float, ...]:
         """The values of `FEATURES`. Those that need a learnt relation or a path are NaN without one."""
@@ -106,22 +124,19 @@ class Lexicon:
         return nearest[1] if nearest else math.nan
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            relation: {"total": usage.total, "words": usage.words, "patterns": usage.patterns}
-            for relation, usage in self.usages.items()
-        }
+        return {relation: asdict(usage) for relation, usage in self.usages.items()}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Lexicon":
         def tallies(saved: Mapping[str, Any]) -> dict[str, Tally]:
             return {key: (int(right), int(seen)) for key, (right, seen) in saved.items()}
 
-        return cls(
-            {
-                relation: Usage(tallies({"": usage["total"]})[""], tallies(usage["words"]), tallies(usage["patterns"]))
-                for relation, usage in data.items()
-            }
-        )
+        def usage(saved: Mapping[str, Any]) -> Usage:
+            right, seen = map(int, saved["total"])
+            fillers = {text: int(count) for text, count in saved.get("fillers", {}).items()}
+            return Usage((right, seen), tallies(saved["words"]), tallies(saved["patterns"]), fillers)
+
+        return cls({relation: usage(saved) for relation, saved in data.items()})
 
 
 def _usage(examples: list[tuple[Wording, bool]]) -> Usage:

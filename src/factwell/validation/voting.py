@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from hashlib import blake2b
 from itertools import groupby
 
 from factwell.linking import Linking
@@ -64,10 +65,10 @@ def credibility(votes: Iterable[tuple[str, Hashable]]) -> dict[str, float]:
 
 def stories(witnesses: Sequence[Witness]) -> dict[str, str]:
     """For each reading's fingerprint, that of the first reading with most of the same claim-bearing sentences."""
-    first_seen: dict[str, str] = {}
+    first_seen: dict[bytes, str] = {}
     story: dict[str, str] = {}
     for reading in {witness.reading.fingerprint: witness.reading for witness in witnesses}.values():
-        sentences = sorted({_letters(quote) for quote in {claim.quote for claim in reading.claims}})
+        sentences = sorted({_digest(quote) for quote in {claim.quote for claim in reading.claims}})
         earlier = Counter(story[first_seen[sentence]] for sentence in sentences if sentence in first_seen)
         original, shared = earlier.most_common(1)[0] if earlier else ("", 0)
         story[reading.fingerprint] = original if 2 * shared > len(sentences) else reading.fingerprint
@@ -88,10 +89,10 @@ class Ballot:
         }
         self._votes: dict[Statement, dict[str, float]] = defaultdict(dict)
         """For each statement, the strength of each independent story."""
-        voices: dict[tuple[Statement, str], str] = {}
+        voices: dict[tuple[Statement, bytes], str] = {}
         for witness in witnesses:
             story = self._story[witness.reading.fingerprint]
-            voice = voices.setdefault((witness.statement, _letters(witness.best.quote)), story)
+            voice = voices.setdefault((witness.statement, _digest(witness.best.quote)), story)
             votes = self._votes[witness.statement]
             votes[voice] = max(votes.get(voice, 0), _strength(witness))
         self._voices = voices
@@ -119,7 +120,7 @@ class Ballot:
         if not votes:
             return None
         story = self._story.get(witness.reading.fingerprint, "")
-        return votes.get(self._voices.get((witness.statement, _letters(witness.best.quote)), story))
+        return votes.get(self._voices.get((witness.statement, _digest(witness.best.quote)), story))
 
     def _sources(self, witness: Witness) -> tuple[float, ...]:
         best, by_sentence, other, trust = witness.best, {}, 0.0, 0.0
@@ -202,5 +203,6 @@ def _strength(witness: Witness) -> float:
 
 
 @lru_cache(maxsize=1024)
-def _letters(sentence: str) -> str:
-    return _NOT_LETTERS.sub("", sentence.casefold())
+def _digest(sentence: str) -> bytes:
+    """Equal for sentences that differ only in case, spacing and punctuation."""
+    return blake2b(_NOT_LETTERS.sub("", sentence.casefold()).encode(), digest_size=8).digest()

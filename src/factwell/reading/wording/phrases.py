@@ -11,6 +11,8 @@ def within_phrases(joint: Joint) -> Doubt | None:
         lemma, inner = joint.lemma(index), index not in joint.ends
         if not joint.is_verb(index) and (index != joint.top or inner) and _is_excluded(joint, index):
             return Doubt.DENIED
+        if index in joint.ends and joint.word(index) in cues.NOT_YET_AFTER_A_HYPHEN:
+            return Doubt.SUPPOSED
         if index in joint.ends and _is_contrasted(joint, index):
             return Doubt.DENIED
         if inner and not joint.is_name(index):

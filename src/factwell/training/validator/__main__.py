@@ -8,9 +8,8 @@ from factwell.reading.pipeline import Pipeline
 from factwell.schema import Schema
 from factwell.store import Store
 from factwell.training.corpus import split
-from factwell.training.validator.examples import worded_examples
+from factwell.training.validator.examples import learn_lexicon
 from factwell.training.validator.fitting import Texts, fit_ensemble, fit_forests, source_precision, training_rows
-from factwell.validation.language import Lexicon
 from factwell.validation.model import SHIPPED, Validator
 
 
@@ -24,7 +23,7 @@ def main() -> None:
 
     schema, pipeline = Schema.builtin(), Pipeline()
     seen, held_out = split(read_labelled(options.labelled))
-    lexicon = Validator.shipped().lexicon if options.keep_lexicon else Lexicon.learn(worded_examples(seen, schema))
+    lexicon = Validator.shipped().lexicon if options.keep_lexicon else learn_lexicon(seen, schema)
     texts = Texts(held_out)
     readings = [pipeline.read(texts.document(document.id)) for document in held_out]
     background = list(Store(options.background).readings) if options.background else []

@@ -1,7 +1,7 @@
 """Assessed examples made from labelled sentences: each labelled fact, and the other pairs beside it as wrong ones."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from factwell.labelled import LabelledDocument, LabelledEnd
@@ -10,8 +10,11 @@ from factwell.reading.syntax import parse
 from factwell.reading.wording import wording
 from factwell.records import Span, Wording
 from factwell.schema import Relation, Schema
+from factwell.validation.language import Lexicon
 from factwell.validation.outside.claims import OutsideClaim
 
+_RECURRING = ("title", "phrase", "religion")
+"""The value types whose values recur from one document to the next."""
 _MOST_PAIRS = 60
 """Of one sentence, beside those that are labelled."""
 
@@ -32,8 +35,13 @@ class Example(NamedTuple):
     correct: bool
 
 
-def worded_examples(documents: Iterable[LabelledDocument], schema: Schema) -> Iterator[tuple[str, Wording, bool]]:
-    """What triggers and patterns are learnt from."""
+def learn_lexicon(documents: Sequence[LabelledDocument], schema: Schema) -> Lexicon:
+    facts = (fact for document in documents for fact in document.facts)
+    fillers = ((fact.relation, fact.object.text) for fact in facts if schema[fact.relation].value in _RECURRING)
+    return Lexicon.learn(_worded_examples(documents, schema)).with_fillers(fillers)
+
+
+def _worded_examples(documents: Iterable[LabelledDocument], schema: Schema) -> Iterator[tuple[str, Wording, bool]]:
     for document in documents:
         examples = list(_examples(document, schema))
         parses = parse([document.text[slice(*example.sentence)] for example in examples])

@@ -86,7 +86,7 @@ def training_rows(
 
 def fit_forests(rows: Rows, lexicon: Lexicon, trust: dict[str, float]) -> Validator:
     classifiers = {
-        name: Classifier.fit(groups, rows.table, rows.correct, rows.folds)[0] for name, groups in FEATURE_SETS.items()
+        name: Classifier.fit(groups, rows.table, rows.correct, rows.folds) for name, groups in FEATURE_SETS.items()
     }
     return Validator(lexicon, trust, classifiers, Ensemble())
 

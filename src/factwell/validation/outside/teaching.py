@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from factwell.errors import FactwellError
-from factwell.validation.decisions import ACCEPTANCE
-from factwell.validation.ensemble import Ensemble, Signals
+from factwell.validation.ensemble import STATED, Ensemble, Signals
 from factwell.validation.language import Lexicon
 from factwell.validation.model import Validator
 from factwell.validation.outside.inquiry import Case, Lead
@@ -51,7 +50,7 @@ def teach(cases: Sequence[Case], validator: Validator) -> Lesson:
 
     def accuracy(by_fold: Sequence[Ensemble]) -> float:
         judges = ((case, lead, by_fold[_fold(lead)]) for case, lead in examples)
-        verdicts = (e.confidence(votes.signals(case, lead, e.taught)) >= ACCEPTANCE for case, lead, e in judges)
+        verdicts = (e.confidence(votes.signals(case, lead, e.taught)) >= STATED for case, lead, e in judges)
         return sum(verdict == truth for verdict, truth in zip(verdicts, correct, strict=True)) / len(correct)
 
     after = accuracy([fit([e for e in examples if _fold(e[1]) != fold]) for fold in range(_FOLDS)])

@@ -10,7 +10,8 @@ from factwell.records import AdoptedClaim
 from factwell.schema import Schema, values
 from factwell.schema.definitions import suggestion
 from factwell.validation.assessing import UNASSERTED
-from factwell.validation.decisions import ACCEPTANCE, Assessment, cite, is_confirmed
+from factwell.validation.decisions import Assessment, cite, is_confirmed
+from factwell.validation.ensemble import STATED
 from factwell.validation.model import Validator
 from factwell.validation.outside.adoption import adopted_from
 from factwell.validation.outside.claims import OutsideClaim
@@ -93,7 +94,7 @@ class Bench:
             source_credibility=None if trust is None else round(trust, 3),
             quote_found=case.quote_found,
         )
-        stating = [assessment for assessment in weighed if round(assessment.confidence, 4) >= ACCEPTANCE]
+        stating = [assessment for assessment in weighed if round(assessment.confidence, 4) >= STATED]
         verdict = _stated(verdict, stating, sense) if stating else self._unstated(verdict, weighed, sense)
         return self._against_facts(verdict, sense)
 
@@ -152,7 +153,7 @@ class Bench:
 
 def _stated(verdict: Verdict, stating: Sequence[Assessment], sense: Sense) -> Verdict:
     pieces = [piece for assessment in stating for piece in cite(assessment, sense.relation)]
-    evidence = sorted((piece for piece in pieces if piece.confidence >= ACCEPTANCE), key=lambda p: -p.confidence)
+    evidence = sorted((piece for piece in pieces if piece.confidence >= STATED), key=lambda p: -p.confidence)
     standing = f", with the standing {evidence[0].qualifier!r}" if evidence[0].qualifier else ""
     return replace(
         verdict,

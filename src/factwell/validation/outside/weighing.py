@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
 from factwell.schema.names import fold
-from factwell.validation.decisions import ACCEPTANCE
-from factwell.validation.ensemble import Ensemble, Signals
+from factwell.validation.ensemble import STATED, Ensemble, Signals
 from factwell.validation.language import Lexicon
 from factwell.validation.odds import log_odds
 from factwell.validation.outside.inquiry import Case, Lead
@@ -35,7 +34,7 @@ class Votes:
             if case.leads:  # of other claims the documents know nothing, which is no fault of their source
                 self._sources[_meaning(case)].add(claim.source)
                 votes.append((claim.source, _meaning(case)))
-                if any(confidence(lead, lead.signals, ensemble) >= ACCEPTANCE for lead in case.leads):
+                if any(confidence(lead, lead.signals, ensemble) >= STATED for lead in case.leads):
                     votes.append((_DOCUMENTS, _meaning(case)))
         for confidences in self._confidences.values():
             confidences.sort()
