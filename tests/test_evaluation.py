@@ -4,6 +4,7 @@ import pytest
 
 from factwell import InputError
 from factwell.evaluation import Score, evaluate
+from factwell.labelled import parse_labelled
 
 LABELLED = {
     "id": "one",
@@ -14,6 +15,7 @@ LABELLED = {
         {"relation": "residence", "subject": {"entity": "a"}, "object": {"entity": "b"}},
     ],
 }
+ADA, BORN = LABELLED["entities"][0], LABELLED["facts"][0]
 
 
 def write(tmp_path, *documents):
@@ -32,6 +34,12 @@ def test_right_wrong_and_missed_facts_are_counted(tmp_path):
     assert result.overall.f1 == 0.5
 
 
+def test_other_spellings_of_a_label_mean_the_same():
+    plain = LABELLED | {"entities": [ADA | {"mentions": [[0, 8]]}], "facts": [BORN]}
+    typed = plain | {"entities": [ADA | {"type": " per", "mentions": [["0", 8.0]]}]}
+    assert repr(parse_labelled(typed)) == repr(parse_labelled(plain))
+
+
 def test_only_judged_relations_count(tmp_path):
     assert evaluate(write(tmp_path, LABELLED | {"judged": ["date_of_birth"]})).overall == Score(1, 1, 1)
 
@@ -44,6 +52,14 @@ def test_only_judged_relations_count(tmp_path):
         ({"facts": [{}]}, "line 2: the key 'relation' is missing"),
         ({"id": "one"}, "line 2: the id 'one' is used twice"),
         ({"judged": ["hobby"]}, "unknown relation 'hobby'"),
+        ({"text": ""}, "two: it has no text"),
+        ({"date": "01/02/2024"}, "two: .*day or the month first"),
+        ({"entities": [ADA, ADA]}, "line 2: .*same id"),
+        ({"entities": [ADA | {"names": []}]}, "line 2: .*no `names`"),
+        ({"entities": [ADA | {"identity": 1.5}]}, "line 2: .*`identity` must be text"),
+        ({"entities": [ADA | {"mentions": [[None, 3]]}]}, "line 2: .*whole numbers"),
+        ({"facts": [BORN | {"subject": {"text": "Ada Vole"}}]}, "line 2: .*subject must name an `entity`"),
+        ({"facts": [BORN | {"relation": "residence"}]}, "two: the object of residence must be an `entity`"),
     ],
 )
 def test_faults_are_named(tmp_path, change, message):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from factwell.building.report import Progress, no_progress
+from factwell.documents.dates import DateError, parse_date
 from factwell.errors import InputError
 from factwell.facts import Entity, Fact, Mention, Value
 from factwell.knowledge_base import KnowledgeBase
@@ -59,13 +60,26 @@ def evaluate(
         base.build(models=models)
         schema = base.schema
         for document in documents:
-            for name in {*(fact.relation for fact in document.facts), *(document.judged or ())}.difference(
-                schema.names
-            ):
-                cause = f"{document.id} has the unknown relation {name!r}; if it is a learnt one, give its --model"
-                raise InputError(Path(labelled), cause)
-        base.build([Document(d.id, d.text, date=d.date) for d in documents], workers=workers, progress=progress)
+            for fault in _faults(document, schema):
+                raise InputError(Path(labelled), f"{document.id}: {fault}")
+        texts = [Document(d.id, d.text, date=d.date) for d in documents]
+        for problem in base.build(texts, workers=workers, progress=progress).problems:
+            raise InputError(Path(labelled), str(problem))
         return score_facts(documents, base.facts(), schema)
+
+
+def _faults(document: LabelledDocument, schema: Schema) -> Iterator[str]:
+    """What would lower the score through no fault of the reader."""
+    for name in sorted({*(fact.relation for fact in document.facts), *(document.judged or ())} - {*schema.names}):
+        yield f"unknown relation {name!r}; if it is a learnt one, give its --model"
+    for fact in document.facts:
+        if fact.relation in schema and (fact.object.entity is None) != bool(schema[fact.relation].value):
+            wanted = "the `text` of a value" if schema[fact.relation].value else "an `entity`"
+            yield f"the object of {fact.relation} must be {wanted}"
+    try:
+        parse_date(document.date or "")
+    except DateError as error:
+        yield str(error)
 
 
 def score_facts(documents: Sequence[LabelledDocument], facts: Iterable[Fact], schema: Schema) -> Evaluation:

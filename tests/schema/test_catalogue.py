@@ -118,8 +118,9 @@ def test_every_fault_is_reported_at_once(tmp_path):
         ("[relations.a\n", "line 1"),
         ("a = " + "[" * 5000, "TOML|nested"),
         ("#" * 10**7, "at most"),
+        ("a = " + "9" * 5000, "number is huge"),
     ],
-    ids=["empty", "syntax", "nesting", "size"],
+    ids=["empty", "syntax", "nesting", "size", "number"],
 )
 def test_unusable_files(tmp_path, text, cause):
     with pytest.raises(SchemaError, match=cause):

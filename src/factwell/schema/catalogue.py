@@ -40,8 +40,8 @@ class Schema:
             data = tomllib.loads(read_text(Path(path)))
         except tomllib.TOMLDecodeError as error:
             raise SchemaError(f"{path}: not valid TOML: {error}") from None
-        except RecursionError:
-            raise SchemaError(f"{path}: not a schema: its lists are nested too deeply") from None
+        except (RecursionError, ValueError):
+            raise SchemaError(f"{path}: not a schema: its lists are nested too deeply, or a number is huge") from None
         return Schema.from_dict(data, str(path))
 
     @staticmethod
