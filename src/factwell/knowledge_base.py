@@ -117,6 +117,7 @@ class KnowledgeBase:
                     f"There is no document {name!r}, so nothing was removed. `factwell documents` lists them."
                 )
             ids += found
+        self.store.database.check_scrubbable()
         stored.delete(ids)
         self._derive()
         self.store.database.scrub()

@@ -193,6 +193,14 @@ def test_removal_leaves_no_trace_in_the_file(base, tmp_path):
     assert not any(word in stored for word in (b"quorra", b"xanthippe", b"zwolle"))
 
 
+def test_the_next_build_finishes_a_removal_that_was_stopped(base):
+    base.build([Document("secret", "Quorra Xanthippe was born in Zwolle."), Document("other", LEADS)])
+    base.store.documents.delete(["secret"])
+    base.build()
+    base.close()
+    assert not any(word in base.path.read_bytes().lower() for word in (b"uorra", b"anthippe", b"wolle"))
+
+
 def test_removal_leaves_no_name_behind_in_a_redirect(base, tmp_path):
     secret = "Quorra Vole is the chief executive of Brightwater Systems."
     base.build([Document("secret", secret), Document("other", secret.replace("Quorra", "Q."))])

@@ -52,6 +52,11 @@ def test_an_export_never_overwrites_the_knowledge_base(run, examples):
     assert examples.status().documents
 
 
+def test_removal_points_out_a_copy_that_stays(run, base):
+    base.build([Document(name, "Ada Vole was born in Aarhus.") for name in ("first", "second")])
+    assert "same text:\n  second\n" in run("remove", "first", "--kb", base.path)[2]
+
+
 def test_namesakes_are_listed(run, examples):
     assert "2 entities go by “Tom Reed”" in run("ask", "Tom Reed", "--kb", examples.path)[1]
 

@@ -97,3 +97,10 @@ def test_bytes_that_are_not_text_match_nothing(examples):
     assert examples.find("\udce9") == []
     with pytest.raises(NotFoundError):
         examples.remove("caf\udce9.txt")
+
+
+def test_a_removal_inside_a_loop_over_facts_is_refused_before_it_begins(examples):
+    facts, documents = examples.facts(), examples.documents()
+    with pytest.raises(StoreError, match="Loop over a list"):
+        examples.remove(next(facts).evidence[0].document)
+    assert examples.documents() == documents

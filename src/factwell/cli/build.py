@@ -80,7 +80,12 @@ def remove(
         raise typer.BadParameter("name the documents to remove")
     with KnowledgeBase(kb) as base:
         if documents:
-            say(f"Removed {count_of(len(base.remove(*documents)), 'document')}.")
+            before = base.documents()
+            removed = set(base.remove(*documents))
+            say(f"Removed {count_of(len(removed), 'document')}.")
+            texts = {each.fingerprint for each in before if each.id in removed}
+            copies = [each.id for each in before if each.fingerprint in texts and each.id not in removed]
+            _list_ids(copies, "kept with the same text:")
         for name in model or ():
             base.remove_model(name)
             say(f"Removed the model {name}.")

@@ -23,6 +23,7 @@ _CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full. Free some space, and run `factwell build` as before to finish.",
     sqlite3.SQLITE_IOERR: "the disk failed or is full. See to that, and run `factwell build` as before to finish.",
     sqlite3.SQLITE_READONLY: "it is read-only. Copy it to where you may write.",
+    sqlite3.SQLITE_LOCKED: "a loop is still reading it. Loop over a list instead, as in `list(kb.facts())`.",
     sqlite3.SQLITE_CANTOPEN: "it can't be opened. Check its permissions and those of its folder.",
 }
 
@@ -83,6 +84,13 @@ class Database:
             yield
         except (ValueError, zlib.error) as error:
             raise StoreError(f"{self.path}: {_CAUSES[sqlite3.SQLITE_CORRUPT]}") from error
+
+    def check_scrubbable(self) -> None:
+        """Fail now, before anything is deleted, if this thread has a query open."""
+        with self._explained():
+            connection = self._connection()
+            with self._turn():
+                connection.execute("PRAGMA wal_checkpoint").fetchall()
 
     def scrub(self) -> None:
         """Leave nothing that was deleted in the search index, the log or the slack of the file's pages."""

@@ -47,12 +47,14 @@ def write_derived(
     with database.transaction() as connection:
         if not connection.execute("UPDATE state SET derived = ?1 WHERE derived <= ?1", [revision]).rowcount:
             return
-        connection.execute("DELETE FROM readings WHERE fingerprint NOT IN (SELECT fingerprint FROM documents)")
+        gone = connection.execute("DELETE FROM readings WHERE fingerprint NOT IN (SELECT fingerprint FROM documents)")
         connection.execute("DELETE FROM adopted WHERE fingerprint NOT IN (SELECT fingerprint FROM documents)")
         former, _ = _sync(connection, "referents", "fingerprint number start entity end", 2, referents)
         _redirect(connection, [row for row in former if row[3] not in entities], referents, readings)
         with _renaming(connection, names):
             _sync(connection, "entities", "id name type aliases documents", 1, entity_rows)
+        if gone.rowcount:  # The index keeps deleted names until it is merged, and a removal may have been stopped.
+            connection.execute("INSERT INTO name_search (name_search) VALUES ('optimize')")
         _sync_facts(connection, facts)
         _sync(connection, "drafts", _FACT_COLUMNS, 1, draft_rows)
         finish(connection)
