@@ -1,4 +1,5 @@
 import os
+import signal
 import time
 
 import pytest
@@ -61,3 +62,18 @@ def test_a_document_that_the_reader_fails_on_is_named_and_tried_again(base, monk
     assert [fact.subject.name for fact in base.facts("place_of_birth")] == ["Ada Vole"]
     assert base.build().read == 1
     assert len(list(base.facts("place_of_birth"))) == 2
+
+
+@pytest.mark.skipif(os.name != "posix", reason="signals")
+def test_a_worker_that_is_still_starting_ignores_an_interrupt(capfd):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with Workers(1) as workers:
+            future = workers._submit(abs, -1)
+            for process in workers._pool._processes:
+                os.kill(process, signal.SIGINT)
+            assert future.result(60) == 1
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert "KeyboardInterrupt" not in capfd.readouterr().err

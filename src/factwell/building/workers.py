@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Protocol, Self, TypeVar
@@ -93,9 +94,11 @@ class Workers:
         import loky
 
         if self._pool is None:
-            self._pool = loky.ProcessPoolExecutor(
-                self.count, initializer=_serve, initargs=[os.getpid()], env=_ONE_THREAD
-            )
+            with _deaf_to_interrupts():
+                self._pool = loky.ProcessPoolExecutor(
+                    self.count, initializer=_serve, initargs=[os.getpid()], env=_ONE_THREAD
+                )
+                return self._submit(function, task)
         future: Future[Result] = Future()
         try:
             future = self._pool.submit(function, task)
@@ -114,6 +117,19 @@ class Workers:
 
 def _succeeded(future: Future[Result]) -> bool:
     return future.done() and not future.cancelled() and future.exception() is None
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Processes inherit this, so that Ctrl-C draws no traceback from one that is still starting."""
+    if threading.current_thread() is not threading.main_thread() or not signal.getsignal(signal.SIGINT):
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _serve(parent: int) -> None:
