@@ -70,7 +70,7 @@ class _Unpacked(io.RawIOBase):
 def open_bytes(path: str | Path) -> Iterator[io.BufferedReader]:
     """Open a file, decompressing gzip, bzip2 or xz by its content, whatever its name."""
     try:
-        file = io.BufferedReader(io.FileIO(path), _SAMPLE_BYTES)
+        file: io.BufferedReader = io.BufferedReader(io.FileIO(path), _SAMPLE_BYTES)
     except OSError as error:
         raise InputError(path, f"can't be opened: {error.strerror}") from error
     with file:

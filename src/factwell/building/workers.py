@@ -14,7 +14,8 @@ from typing import Any, Protocol, Self, TypeVar
 
 from factwell.errors import FactwellError
 
-Task, Result = TypeVar("Task"), TypeVar("Result")
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 TASKS_A_WORKER = 4
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"), "1")

@@ -14,6 +14,7 @@ from factwell.store.database import Database
 from factwell.store.entities import Entities
 
 _EVIDENCE = msgspec.json.Decoder(list[Evidence])
+_ACCEPTED: tuple[Status, ...] = ("accepted",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class Selection:
     subject: str | None = None
     object: str | None = None
     relations: Collection[str] | None = None
-    statuses: Collection[Status] | None = ("accepted",)
+    statuses: Collection[Status] | None = _ACCEPTED
     least_confidence: float | None = None
 
     def where(self) -> tuple[str, list[Any]]:
