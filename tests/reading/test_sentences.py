@@ -30,7 +30,7 @@ def test_headings_and_list_items_stand_alone():
     assert sentences(text) == text.splitlines()
 
 
-@given(st.integers(12, 100), st.sampled_from(["\n", "\r\n", "\r"]))
+@given(st.integers(12, 100), st.sampled_from(["\n", "\r\n", "\r", "\r\r\n"]))
 def test_wrapping_changes_no_sentence(width, newline):
     text = (
         "The chief executive of Lindqvist Marine, Paula Ortega, was born in Valencia on 4 May 1971. She met "

@@ -1,6 +1,6 @@
 """Turn the network's scores for pairs of spans into claims: types enforced, values normalised, overlaps dropped."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +9,8 @@ from factwell.schema import Relation, values
 
 SOURCE = "reader"
 LEAST_CLAIM_SCORE = 0.05
+# In a jumble of names every pair gets some score. No prose states more facts than this.
+_CLAIMS_A_SENTENCE, _CHARACTERS_A_CLAIM = 20, 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,10 +70,13 @@ def _value(document: Document, proposal: Proposal, value_type: str) -> Argument 
 def _distinct(claims: Iterable[Claim]) -> Iterator[Claim]:
     """Keep the best of the claims that one sentence makes about the same two things."""
     kept: defaultdict[tuple[Span, str, int | None], list[Argument]] = defaultdict(list)
+    counts: Counter[Span] = Counter()
     for claim in sorted(claims, key=lambda claim: -claim.score):
         rivals = kept[claim.sentence, claim.relation, claim.subject.referent]
-        if not any(_same(claim.object, rival) for rival in rivals):
+        has_room = counts[claim.sentence] < _CLAIMS_A_SENTENCE + len(claim.quote) // _CHARACTERS_A_CLAIM
+        if has_room and not any(_same(claim.object, rival) for rival in rivals):
             rivals.append(claim.object)
+            counts[claim.sentence] += 1
             yield claim
 
 

@@ -11,7 +11,8 @@ def _words(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
-_PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*(?:\r\n|\n|\r)|[\f\u2029]|(?<=\S) {12,}(?=\S)")
+_NEWLINE = r"(?>\r{0,2}\n|\r)"  # CRLF that was converted twice is CR CR LF
+_PARAGRAPH_BREAK = re.compile(rf"(?<!\r){_NEWLINE}[^\S\r\n]*{_NEWLINE}|[\f\u2029]|(?<=\S) {{12,}}(?=\S)")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _BULLET = re.compile(r"[•·▪◦*]\s|-\s+[A-Z]")
 _NUMBERED = re.compile(r"(\d{1,2})[.)]\s+[A-Z]")
