@@ -163,6 +163,8 @@ class Rarity(dict[str, float]):
     """Added to a corpus, so that what the only two documents share still counts."""
     _AT_MOST = (("country ", 12.0), ("year ", 6.0), ("role ", 20.0), ("tie country ", 12.0), ("value title ", 40.0))
     """These kinds of feature are common in the world, however rare in a small corpus."""
+    _TIE_TO_A_PERSON = 200.0
+    """Few in the world are one person's kin or chief, however many documents are about that person."""
 
     def __init__(self, pages: Sequence[Page]) -> None:
         self._documents = len(pages) + self._UNSEEN_DOCUMENTS
@@ -172,5 +174,7 @@ class Rarity(dict[str, float]):
 
     def __missing__(self, feature: str) -> float:
         rarity = self._documents / max(self._counts[feature], 1)
+        if feature.startswith("tie person "):
+            rarity = max(rarity, self._TIE_TO_A_PERSON)
         self[feature] = min([rarity, *(most for kind, most in self._AT_MOST if feature.startswith(kind))])
         return self[feature]
