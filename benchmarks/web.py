@@ -67,8 +67,16 @@ def run(base: KnowledgeBase, client: TestClient, name: str, runs: int) -> None:
     for label, chosen in (("the queue's first facts", Filter()), (f"facts about {people[0]}", Filter(people[0]))):
         facts = [fact for fact in map(base.store.drafts.get, base.store.browsing.fact_ids(chosen, "doubt", 10)) if fact]
         measure(f"reject {label}", [partial(judge, fact.id) for fact in facts])
-    measure("undo those", [partial(client.delete, f"/api/judgements/{judgement['id']}") for judgement in made])
+    settled = facts_digest(base)
     measure("baseline: derive every fact again", [partial(derive, base.store)])
+    same = facts_digest(base) == settled
+    measure("undo each rejection", [partial(client.delete, f"/api/judgements/{judgement['id']}") for judgement in made])
+    print(f"The derivation gave {'the same' if same else 'OTHER'} facts.")
+
+
+def facts_digest(base: KnowledgeBase) -> int:
+    """Equal before and after a derivation, if this version of factwell built the file."""
+    return sum(map(hash, base.store.database.rows("SELECT * FROM facts")))
 
 
 def main() -> None:

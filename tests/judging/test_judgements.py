@@ -155,6 +155,14 @@ def test_verdicts_outlast_a_reader_with_other_spans(ada):
     assert only(ada, "place_of_birth", ["rejected"]) and ada.fact(title.id).status == "rejected"
 
 
+def test_an_accepted_fact_outlasts_a_reader_that_hardly_believes_it(ada):
+    judgement = ada.accept(only(ada, "place_of_birth"))
+    read_anew(ada, lambda reading: replace(reading, claims=tuple(replace(c, score=0.01) for c in reading.claims)))
+    assert only(ada, "place_of_birth").judgement == "accepted"
+    ada.undo(judgement)
+    assert_as_derived_afresh(ada)
+
+
 def test_an_accepted_fact_outlasts_a_reader_that_misses_it(ada):
     judgement = ada.accept(only(ada, "place_of_birth"))
     title = next(ada.facts("title"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from factwell.building.report import Progress, no_progress
-from factwell.building.settling import settle_around
+from factwell.building.settling import may_show, settle_around
 from factwell.facts import Fact
 from factwell.judgements import FACT_KINDS, Ruling
 from factwell.judging.resolution import Resolver
@@ -51,7 +51,8 @@ def derive(store: Store, progress: Progress = no_progress) -> None:
     drafts: list[Fact] = []
 
     def judge(draft: Fact) -> bool | None:
-        drafts.append(draft)
+        if may_show(draft, verdicts, schema):
+            drafts.append(draft)
         return verdicts.get(draft.id)
 
     facts = rank_facts(validate(readings, linking, schema, judge=judge), schema)
@@ -68,11 +69,12 @@ def derive(store: Store, progress: Progress = no_progress) -> None:
         changed = [*added, *(ruling for ruling in rulings if ruling.judgement in undone)]
         settle_around(store, connection, {ruling.target for ruling in changed})
         revivals.extend(ruling for ruling in changed if ruling.revived)
+        revivals.extend(ruling for ruling in added if not store.drafts.get(ruling.target))
         if revivals:
             touch(connection)
 
     write_derived(store.database, revision, readings, linking.entities, linking.ids, facts, drafts, catch_up)
-    if revivals:  # they change the claims, which takes a whole derivation
+    if revivals:  # verdicts on facts that this derivation lacks, or has only because of them
         derive(store, progress)
 
 

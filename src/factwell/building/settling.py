@@ -1,13 +1,14 @@
 """Bring the stored facts in line with a few new verdicts, without deriving the rest again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from factwell.facts import Entity
+from factwell.facts import Entity, Fact
 from factwell.ranking import rank_facts
+from factwell.schema import Schema
 from factwell.store import Store
 from factwell.store.database import Transaction
 from factwell.store.derived import write_subjects
-from factwell.validation.decisions import settle
+from factwell.validation.decisions import NEGLIGIBLE, settle
 
 
 def settle_around(store: Store, connection: Transaction, fact_ids: Iterable[str]) -> None:
@@ -36,4 +37,9 @@ def settle_around(store: Store, connection: Transaction, fact_ids: Iterable[str]
     known = [fact for fact in context.values() if fact.relation in schema]
     verdicts = store.judgements.verdicts()
     settled = rank_facts(settle(known, schema, lambda fact: verdicts.get(fact.id)), schema)
-    write_subjects(connection, subjects, known, settled)
+    write_subjects(connection, subjects, [fact for fact in known if may_show(fact, verdicts, schema)], settled)
+
+
+def may_show(draft: Fact, verdicts: Mapping[str, bool], schema: Schema) -> bool:
+    """False for a draft that is dropped whatever its rivals' verdicts are, and so needn't be stored."""
+    return draft.confidence >= NEGLIGIBLE or draft.id in verdicts or bool(settle([draft], schema))

@@ -10,11 +10,11 @@ from factwell.store.database import Database
 
 Order = Literal["prominence", "confidence", "doubt", "subject"]
 _CERTAINTY = "confidence * confidence * confidence * confidence"
-_FAME = "(SELECT documents FROM entities WHERE entities.id = subject)"
+_FAME = "coalesce((SELECT documents FROM entities WHERE entities.id = iif(subject = :entity, object, subject)), 1)"
 _ORDERS: dict[Order, str] = {
     "prominence": f"status != 'accepted', {_FAME} * {_CERTAINTY} DESC",
     "confidence": "confidence DESC",
-    "doubt": "iif(status = 'conflict', 0, abs(confidence - 0.5))",
+    "doubt": f"iif(status = 'conflict', -{_FAME}, abs(confidence - 0.5))",
     "subject": "subject, relation, confidence DESC",
 }
 # Among one subject's facts. The evidence's length stands in for its amount, which would take parsing.

@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from factwell.facts import TYPE_NAMES, Value
 from factwell.interchange.exports.flat import plain
+from factwell.validation import ACCEPTANCE
 from factwell.web.records import Citation, DocumentRecord, Ref
 
 _LONGEST_QUOTE, _MARGIN = 320, 110
@@ -131,7 +132,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.globals.update(url=url, passages=passages)
+_TEMPLATES.globals.update(url=url, passages=passages, acceptance=ACCEPTANCE)
 _TEMPLATES.tests["entity"] = lambda end: isinstance(end, Ref)
 _TEMPLATES.filters.update(
     entity_url=entity_url,

@@ -8,7 +8,7 @@ const ROW = 46;
 /** Move nodes ({x, y, width, pinned}) so that joined ones are near and no two labels overlap, to suit a width-to-height ratio. */
 export function arrange(nodes, edges, aspect) {
   const spring = aspect > 1.4 ? SPRING * 1.5 : SPRING;
-  const [inward, downward] = aspect > 1.4 ? [0.002, 0.07] : [0.03, 0.02];
+  const [inward, downward] = aspect > 1.4 ? [0.003, 0.04] : [0.03, 0.02];
   for (let round = 0; round < ROUNDS; round++) {
     const heat = Math.max(1 - round / (ROUNDS * 0.85), 0);
     for (const node of nodes) Object.assign(node, { dx: -node.x * inward * heat, dy: -node.y * downward * heat });

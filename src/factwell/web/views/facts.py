@@ -51,7 +51,7 @@ class FactViews:
         return [rival for rival in self.select(chosen, "prominence", _RIVALS + 1) if rival.id != fact.id][:_RIVALS]
 
     def doubts(self, relation: str | None, entity: str | None, limit: int, offset: int) -> Page[Doubt]:
-        """Conflicts first, then by how near the confidence is to the threshold."""
+        """Conflicts first, then by how near the confidence is to even odds."""
         relations = [self.schema[relation].name] if relation else self.schema.names
         chosen = Filter(entity, None, relations, ("accepted", "doubtful", "conflict"), unjudged=True)
         page = self.table(chosen, "doubt", limit, offset)
