@@ -21,6 +21,7 @@ RECORD = {"subject": "Zoë Vole", "relation": "born", "object": 1968, "confidenc
             "llm.json",
             json.dumps({"Head": {"name": "Zoë Vole"}, "predicate": "born", "tail": "1968", "score": "85%"}).encode(),
         ),
+        ("llm.json", f"```json\n{json.dumps([RECORD], indent=2)}\n```\n".encode()),
         ("llm.csv", "subject,relation,object,confidence\nZoë Vole,born,1968,0.85\n".encode()),
         (
             "llm.csv",

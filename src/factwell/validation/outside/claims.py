@@ -2,6 +2,7 @@
 
 import json
 import math
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from factwell.errors import InputError
-from factwell.tables import fold_header, read_json_lines, read_lines, read_table
+from factwell.tables import fold_header, plain_suffix, read_json_lines, read_lines, read_table
 
 MAX_CHARACTERS = 1000
 """Of a subject, a relation or an object."""
@@ -24,6 +25,10 @@ _SYNONYMS = {
     "confidence": ("score", "probability"),
     "correct": ("assessment", "label"),
 }
+_FENCE = "```"
+_NO_NUMBER = ("", "nan", "na", "n/a", "none", "null", "-")
+_Record = tuple[int, Mapping[str, Any], Mapping[str, Any]]
+"""A claim's line, the fields that we know, and the others."""
 _TRUTH = dict.fromkeys(("true", "yes", "y", "1", "correct", "right"), True)
 _TRUTH |= dict.fromkeys(("false", "no", "n", "0", "wrong", "incorrect"), False)
 
@@ -67,9 +72,12 @@ def read_claims(path: str | Path, assessed: bool = False) -> Iterator[OutsideCla
             raise InputError(path, str(error), line) from None
 
 
-def _records(path: str | Path) -> Iterator[tuple[int, Mapping[str, Any], Mapping[str, Any]]]:
+def _records(path: str | Path) -> Iterator[_Record]:
     opening = next((line.strip() for _, line in read_lines(path) if line.strip()), "")
-    if not opening.startswith(("{", "[")):
+    if opening.startswith(_FENCE):
+        yield from _unfenced(path)
+        return
+    if not opening.startswith(("{", "[")) and plain_suffix(Path(path)) not in (".json", ".jsonl", ".ndjson"):
         optional = [name for name in _SYNONYMS if name not in _REQUIRED]
         yield from (
             (row.line, row.cells, row.others) for row in read_table(path, _REQUIRED, optional, synonyms=_SYNONYMS)
@@ -85,6 +93,18 @@ def _records(path: str | Path) -> Iterator[tuple[int, Mapping[str, Any], Mapping
         }
         others = {key: value for key, value in record.items() if key not in keys.values()}
         yield line, {name: record[key] for name, key in keys.items()}, others
+
+
+def _unfenced(path: str | Path) -> Iterator[_Record]:
+    """A language model's answer, saved with its Markdown fences. They are blanked, so lines keep their numbers."""
+    with tempfile.TemporaryDirectory() as folder:
+        bare = Path(folder, "claims")
+        lines = ("" if line.strip().startswith(_FENCE) else line.rstrip("\r\n") for _, line in read_lines(path))
+        bare.write_text("\n".join(lines), encoding="utf-8")
+        try:
+            yield from _records(bare)
+        except InputError as error:
+            raise InputError(path, error.cause, error.line) from None
 
 
 def _unwrapped(record: dict[str, Any]) -> list[dict[str, Any]]:
@@ -112,7 +132,7 @@ def _claim(fields: Mapping[str, Any], others: Mapping[str, Any], source: str, as
         source=text["source"] or source,
         document=text["document"] or None,
         quote=text["quote"] or None,
-        confidence=_number(text["confidence"]) if text["confidence"] else None,
+        confidence=None if text["confidence"].casefold() in _NO_NUMBER else _number(text["confidence"]),
         correct=correct,
         others=others,
     )

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from factwell.reading.reader import Analysis
 from factwell.reading.wording import describe
@@ -32,7 +33,8 @@ def occurrences(words: str, text: str) -> list[Span]:
     """Where the text has these words, whatever their case, spacing and punctuation."""
     parts = re.findall(r"[^\W_]+", words)
     pattern = r"(?<!\w)" + r"[\W_]{1,4}".join(map(re.escape, parts)) + r"(?!\w)"
-    return [Span(*match.span()) for match in re.finditer(pattern, text, re.IGNORECASE)] if parts else []
+    matches = re.finditer(pattern, text, re.IGNORECASE) if parts else ()
+    return [Span(*match.span()) for match in islice(matches, _MOST_PAIRS)]
 
 
 class Prober:
@@ -76,19 +78,28 @@ class Prober:
         return Probe(witness, rival, not (witness.best.subject.span_score and witness.best.object.span_score))
 
     def _named(self, name: str, types: frozenset[EntityType], referents: list[Referent]) -> list[Argument]:
-        """The mentions of a name. If the reader found none, its occurrences become a new one of `referents`."""
+        """The mentions of a name and its bare occurrences. If the reader found none, it joins `referents`."""
         meant = {entity.id for entity in self._directory.find(name, among=set(self._ids))}
-        indices = [
-            index for index, entity in enumerate(self._ids) if entity in meant and referents[index].type in types
-        ]
-        if indices:
-            return [mention for index in indices for mention in self._mentions[index].values()]
+        fitting = [index for index in range(len(self._ids)) if referents[index].type in types]
         spans = occurrences(name, self._text)
-        if spans:
+        indices = [index for index in fitting if self._ids[index] in meant]
+        # Where the reader took only part of the name, its pronouns are still this one's.
+        indices = indices or [index for index in fitting if _is_named_within(referents[index], spans)]
+        mentions = {span: mention for index in indices for span, mention in self._mentions[index].items()}
+        if spans and not indices:
             country = "COUNTRY" in types and places.country_of(name)
             kind = "COUNTRY" if country else min(types, key=ENTITY_TYPES.index)
             referents.append(Referent(kind, (" ".join(self._text[slice(*spans[0])].split()),), tuple(spans)))
-        return [self._argument(span, referent=len(referents) - 1, score=0.0) for span in spans]
+        referent = indices[0] if indices else len(referents) - 1
+        # Part of another person's name is no mention: "John Keller" in "John Keller Jr."
+        people = [
+            span
+            for index, each in enumerate(referents)
+            if each.type == "PER" and index != referent
+            for span in each.mentions
+        ]
+        bare = (span for span in spans if span not in mentions and not _is_part_of(span, people))
+        return [*mentions.values(), *(self._argument(span, referent=referent, score=0.0) for span in bare)]
 
     def _valued(self, sense: Sense) -> list[Argument]:
         """The spans whose value says all that the claim's does."""
@@ -153,6 +164,14 @@ class Prober:
             if subject.referent != filler.referent and (subject.end <= filler.start or filler.end <= subject.start)
         ]
         return sorted(pairs, key=lambda pair: abs(pair[1].start - pair[2].start))[:_MOST_PAIRS]
+
+
+def _is_named_within(referent: Referent, spans: Sequence[Span]) -> bool:
+    return referent.type in ("PER", "ORG") and any(_is_part_of(mention, spans) for mention in referent.mentions)
+
+
+def _is_part_of(span: Span, others: Sequence[Span]) -> bool:
+    return any(other != span and other.start <= span.start and span.end <= other.end for other in others)
 
 
 def _spans(claim: Claim) -> tuple[int, ...]:

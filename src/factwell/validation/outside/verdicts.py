@@ -182,7 +182,7 @@ def _why_not(case: Case, sense: Sense) -> str:
         return "A sentence names both, but doesn't seem to say this."
     if case.claim.document and not case.documents:
         return f"There is no document {case.claim.document!r} here."
-    if not sense.subjects:
+    if not sense.subjects and not case.documents:
         return f"No document names {sense.subject!r} as something that can have this relation."
     return f"No sentence joins {sense.subject!r} to {sense.object!r}."
 
