@@ -56,3 +56,20 @@ def test_the_sample_of_many_mentions_does_not_depend_on_their_order():
         samples.append(finder.windows(0))
     assert samples[0] == samples[1]
     assert len(samples[0]) == MAX_WINDOWS
+
+
+@pytest.mark.parametrize(
+    "text", ["genre,Person,score\nRock,Ada,7\n", "Band;Genre;Relevance\nAda;Rock;7\n", "Ada\tRock\t7\n"]
+)
+def test_a_header_may_call_the_object_by_its_relation(tmp_path, text):
+    (path := tmp_path / "labels.csv").write_text(text)
+    assert read_labels(path, "genre") == [Pair("Ada", "Rock", 7)]
+    assert read_pairs(path, "genre") == [Pair("Ada", "Rock")]
+
+
+def test_triples_are_not_taken_for_pairs(tmp_path):
+    (path := tmp_path / "triples.tsv").write_text("Ada\tgenre\tRock\n")
+    with pytest.raises(InputError, match=r"line 1: .* add the header"):
+        read_pairs(path, "genre")
+    path.write_text("subject\tpredicate\tobject\nAda\tgenre\tRock\n")
+    assert read_pairs(path, "genre") == [Pair("Ada", "Rock")]

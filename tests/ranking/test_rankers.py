@@ -1,9 +1,10 @@
+import os
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from factwell.errors import FactwellError, ModelError
+from factwell.errors import FactwellError, InputError, ModelError
 from factwell.model_files import save_model
 from factwell.ranking import rankers
 from factwell.ranking.candidates import MAX_CANDIDATES
@@ -56,8 +57,41 @@ def test_reasons_add_up_and_a_stranger_is_marked(ranker, world, evidence):
 def test_missing_evidence_is_pointed_out(ranker, world):
     with RankingEvidence("profession") as nothing:
         scoring = ranker.score(world.unseen, nothing)
+        assert evaluate(ranker, world.unseen, nothing).notes == scoring.notes
     assert len(scoring.scores) == len(world.unseen)
     assert "--graph" in scoring.notes[0]
+
+
+def test_evidence_that_training_lacked_is_pointed_out(world, evidence):
+    with RankingEvidence("profession", abstracts=world.abstracts, texts=str(world.texts)) as less:
+        (note,) = train(world.labels[:8], less).score(world.unseen, evidence).notes
+    assert "learnt without --graph" in note
+
+
+@pytest.mark.parametrize("kind", ["graphs", "abstracts", "texts"])
+@pytest.mark.parametrize("head", [b"%PDF-1.7\n", b"PK\x03\x04", b"SQLite format 3\0", None])
+def test_documents_and_knowledge_bases_are_not_read_as_lines(tmp_path, kind, head):
+    if head:
+        (tmp_path / "file").write_bytes(head)
+    with pytest.raises(InputError, match="--kb"):
+        RankingEvidence("profession", **{kind: tmp_path / "file" if head else tmp_path})
+
+
+def test_texts_from_a_pipe_are_read_whole():
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "w") as pipe:
+        pipe.write("One.\nTwo.\n")
+    with os.fdopen(reading), RankingEvidence("profession", texts=f"/dev/fd/{reading}") as piped:
+        assert [text.strip() for text in piped.texts()] == ["One.", "Two."]
+
+
+def test_half_a_character_in_json_breaks_nothing(ranker, tmp_path):
+    (abstracts := tmp_path / "abstracts.jsonl").write_text('{"id": "Ada \\ud83d", "text": "An actor \\ud83d"}\n')
+    (dump := tmp_path / "dump.json").write_text(
+        '{"type": "item", "id": "Q1", "labels": {"en": {"value": "Ada \\ud83d"}}, "claims": {}}\n'
+    )
+    with RankingEvidence("profession", dump, abstracts) as broken:
+        assert ranker.score([Pair("Ada ?", "Actor")], broken).scores[0].evidence == ("abstracts",)
 
 
 def test_one_label_is_enough_and_no_pairs_give_no_scores(world, evidence):

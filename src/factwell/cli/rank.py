@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from factwell.cli.common import JsonOption, count_of, one_line, print_json, say
+from factwell.cli.common import JsonOption, count_of, one_line, print_json, say, warn_if_incomplete
 from factwell.errors import FactwellError
 from factwell.knowledge_base import KnowledgeBase
 
@@ -78,7 +78,7 @@ def train(
     inputs = [labels, *(graph or ()), *(abstracts or ()), *(texts or ())]
     if output.resolve() in [path.resolve() for path in inputs]:
         raise FactwellError(f"{output} is one of the inputs; name another file for the model.")
-    search, pairs = _search(method, features, learner, k), rankers.read_labels(labels)
+    search, pairs = _search(method, features, learner, k), rankers.read_labels(labels, relation)
     with _evidence(relation, graph, abstracts, texts, kb, predicate) as evidence:
         ranker = rankers.train(pairs, evidence, search)
     ranker.save(output)
@@ -101,7 +101,8 @@ def score(
     """Print subject, object and score, tab-separated, in the order of the input."""
     from factwell.ranking import rankers
 
-    ranker, rows = rankers.Ranker.load(model), rankers.read_pairs(pairs)
+    ranker = rankers.Ranker.load(model)
+    rows = rankers.read_pairs(pairs, ranker.relation)
     with _evidence(ranker.relation, graph, abstracts, texts, kb, [*ranker.predicates, *(predicate or ())]) as evidence:
         scoring = ranker.score(rows, evidence, clamp=clamp, why=why or as_json)
     for row in scoring.scores:
@@ -136,7 +137,7 @@ def evaluate(
     """Measure accuracy, average score difference and tau, beside always answering 5."""
     from factwell.ranking import evaluation, rankers
 
-    search, pairs = _search(method, features, learner, k), rankers.read_labels(labels)
+    search = _search(method, features, learner, k)
     ranker = rankers.Ranker.load(model) if model else None
     if ranker and (search or relation not in (None, ranker.relation)):
         raise FactwellError(
@@ -146,6 +147,7 @@ def evaluate(
         raise FactwellError("Give --relation to cross-validate, or --model to measure a trained model.")
     if plot and evaluation.plot_format(plot) and not search:
         raise FactwellError("--plot draws RelSifter's search: add --method relsifter.")
+    pairs = rankers.read_labels(labels, relation)
     predicates = [*(ranker.predicates if ranker else ()), *(predicate or ())]
     with _evidence(relation, graph, abstracts, texts, kb, predicates) as evidence:
         result = (
@@ -153,7 +155,8 @@ def evaluate(
             if ranker
             else evaluation.cross_validate(pairs, evidence, search)
         )
-    say(f"{result.coverage} Best of the grid: {result.chosen}." if result.chosen else str(result.coverage))
+    chosen = f" Best of the grid: {result.chosen}." if result.chosen else ""
+    say("\n".join([f"{result.coverage}{chosen}", *result.notes]))
     measures = result.measures(clamp)
     if as_json:
         print_json(asdict(measures.pop("all")) | {name.replace(" ", "_"): asdict(m) for name, m in measures.items()})
@@ -209,6 +212,7 @@ def _evidence(
     facts = []
     if kb:
         with KnowledgeBase(kb) as base:
+            warn_if_incomplete(base)
             facts = list(base.facts(derived=True))
     evidence = RankingEvidence(relation, graphs or (), abstracts or (), texts or (), facts, predicates or ())
     for note in evidence.notes:

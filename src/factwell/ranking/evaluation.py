@@ -35,6 +35,7 @@ class Evaluation:
     coverage: Coverage
     trials: Sequence[Trial] = ()
     chosen: Trial | None = None
+    notes: tuple[str, ...] = ()
 
     def measures(self, clamp: bool = False) -> dict[str, Measures]:
         scores = self.scores.clip(*CLAMP) if clamp else self.scores
@@ -70,7 +71,7 @@ def evaluate(ranker: Ranker, labels: Sequence[Pair], evidence: RankingEvidence) 
     truth, scoring = scores_of(labels), ranker.score(labels, evidence)
     scores = np.array([score.score for score in scoring.scores])
     known = np.array([bool(score.evidence) for score in scoring.scores])
-    return Evaluation(truth, scores, subject_groups(labels), known, scoring.coverage)
+    return Evaluation(truth, scores, subject_groups(labels), known, scoring.coverage, notes=scoring.notes)
 
 
 def plot_format(path: str | Path) -> str:

@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Self
 
-from factwell.errors import FactwellError, NotFoundError
+from factwell.errors import FactwellError, InputError, NotFoundError
 from factwell.facts import Entity, Fact
 from factwell.ranking.derivation import PROFESSION
 from factwell.ranking.graph import Graph
@@ -17,8 +17,16 @@ from factwell.ranking.graph_files import Triple
 from factwell.ranking.names import words_of
 from factwell.ranking.pertinence import Activity, Pertinence
 from factwell.ranking.texts import index_abstracts, read_abstracts, read_texts
+from factwell.tables import open_bytes
 
-Paths = Sequence[str | Path]
+Paths = str | Path | Iterable[str | Path]
+
+_DOCUMENTS = "make a knowledge base of documents with `factwell build`, and give that with --kb"
+_NOT_TEXT = {
+    b"SQLite format 3\0": "it is a database; give a knowledge base with --kb",
+    b"%PDF-": f"it is a PDF; {_DOCUMENTS}",
+    b"PK\x03\x04": f"it is a zip or an Office file; save a table as CSV, or {_DOCUMENTS}",
+}
 
 
 class RankingEvidence:
@@ -38,14 +46,16 @@ class RankingEvidence:
             raise FactwellError("The name of a relation or predicate can't be empty.")
         self.relation, self.predicates = relation, tuple(predicates)
         accepted = [fact for fact in facts if fact.accepted]
-        self._text_files = list(texts)
-        for path in texts:  # They are streamed later; a bad one should fail before the graphs load.
-            next(read_texts(path), None)
+        graph_files, abstract_files, self._text_files = map(_checked, (graphs, abstracts, texts))
+        # They are streamed later, but a bad one should fail before the graphs load. A pipe can be read only once.
+        for path in self._text_files:
+            if not path.is_fifo():
+                next(read_texts(path), None)
         self._quotes = sorted({evidence.quote for fact in accepted for evidence in fact.evidence})
         self.abstracts = index_abstracts(_accounts(accepted))
-        self.abstracts |= index_abstracts(chain.from_iterable(map(read_abstracts, abstracts)))
+        self.abstracts |= index_abstracts(chain.from_iterable(map(read_abstracts, abstract_files)))
         self.abstracts = dict(sorted(self.abstracts.items()))
-        self.graph = Graph(relation, graphs, _triples(accepted, relation), predicates)
+        self.graph = Graph(relation, graph_files, _triples(accepted, relation), predicates)
 
     def __enter__(self) -> Self:
         return self
@@ -88,6 +98,20 @@ class RankingEvidence:
 
     def texts(self) -> Iterator[str]:
         return chain(self._quotes, *map(read_texts, self._text_files))
+
+
+def _checked(given: Paths) -> list[Path]:
+    """Any bytes pass for lines of text, so what is plainly something else is refused here."""
+    paths = [Path(given)] if isinstance(given, str | Path) else list(map(Path, given))
+    for path in paths:
+        if path.is_dir():
+            raise InputError(path, f"it is a folder; name its files, or {_DOCUMENTS}")
+        if path.is_file():
+            with open_bytes(path) as stream:
+                head = stream.read(16)
+            if cause := next((cause for magic, cause in _NOT_TEXT.items() if head.startswith(magic)), None):
+                raise InputError(path, cause)
+    return paths
 
 
 def _triples(facts: Iterable[Fact], relation: str) -> Iterator[Triple]:

@@ -67,10 +67,16 @@ class GraphLoader:
         self.db.execute(f"CREATE OR REPLACE TABLE {table} ({', '.join(f'{name} VARCHAR' for name in columns)})")
         remaining = iter(rows)
         while batch := list(islice(remaining, _BATCH_ROWS)):
-            cells = np.array(batch, dtype=object)
-            self.db.register("batch", {name: cells[:, i].copy() for i, name in enumerate(columns)})
-            self.db.execute(f"INSERT INTO {table} SELECT * FROM batch")
-            self.db.unregister("batch")
+            try:
+                self._append(table, columns, batch)
+            except duckdb.InvalidInputException:  # JSON and command lines can hold half of a surrogate pair.
+                self._append(table, columns, [[c.encode(errors="replace").decode() for c in row] for row in batch])
+
+    def _append(self, table: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        cells = np.array(rows, dtype=object)
+        self.db.register("batch", {name: cells[:, i].copy() for i, name in enumerate(columns)})
+        self.db.execute(f"INSERT INTO {table} SELECT * FROM batch")
+        self.db.unregister("batch")
 
     def insert(self, query: str, **parameters: object) -> None:
         """Add the rows `s, p, o` of a query, as one more source."""

@@ -1,6 +1,6 @@
 """The rows to learn from or to score: a subject, an object and perhaps a relevance."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from factwell.errors import InputError
 from factwell.ranking.names import name_key
-from factwell.tables import Row, read_table
+from factwell.tables import Row, fold_header, read_table
 
 TOP_SCORE = 7
 _HEADERS = {
@@ -27,14 +27,14 @@ class Pair:
     score: int | None = None
 
 
-def read_pairs(path: str | Path) -> list[Pair]:
-    """Read `subject, object` rows, with or without a header. A score column is ignored."""
-    return [_pair(path, row, None) for row in _rows(path)]
+def read_pairs(path: str | Path, relation: str | None = None) -> list[Pair]:
+    """Read `subject, object` rows. A header is optional, and may call the object `relation`. Scores are ignored."""
+    return [_pair(path, row, None) for row in _rows(path, relation)]
 
 
-def read_labels(path: str | Path) -> list[Pair]:
-    """Read `subject, object, score` rows, with or without a header."""
-    labels = [_pair(path, row, _score(path, row)) for row in _rows(path)]
+def read_labels(path: str | Path, relation: str | None = None) -> list[Pair]:
+    """Read `subject, object, score` rows. A header is optional, and may call the object `relation`."""
+    labels = [_pair(path, row, _score(path, row)) for row in _rows(path, relation)]
     if not labels:
         raise InputError(path, "it has no rows; each should give a subject, an object and a score from 0 to 7")
     return labels
@@ -52,8 +52,16 @@ def rows_by_group(groups: NDArray[np.int64]) -> list[NDArray[np.intp]]:
     return np.split(order, np.flatnonzero(np.diff(groups[order])) + 1) if len(groups) else []
 
 
-def _rows(path: str | Path) -> Iterable[Row]:
-    return read_table(path, ["subject", "object"], ["score"], synonyms=_HEADERS, headerless=True)
+def _rows(path: str | Path, relation: str | None) -> Iterator[Row]:
+    own = [relation] if relation and fold_header(relation) else []
+    headers = _HEADERS | {"object": [*own, *_HEADERS["object"]]}
+    for number, row in enumerate(read_table(path, ["subject", "object"], ["score"], synonyms=headers, headerless=True)):
+        if fold_header(row["object"]) not in map(fold_header, own):
+            yield row
+        # A first row such as "band, genre" is a header whose first word is new to us.
+        elif number or fold_header(row.get("score") or "score") not in ("score", *_HEADERS["score"]):
+            cure = "if these are triples, add the header subject, predicate, object"
+            raise InputError(path, f"the object is {row['object']!r}, the relation's name; {cure}", row.line)
 
 
 def _pair(path: str | Path, row: Row, score: int | None) -> Pair:

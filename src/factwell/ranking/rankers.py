@@ -79,6 +79,11 @@ class Ranker:
             for kind in self.kinds
             if kind not in evidence.kinds
         ]
+        notes += [
+            f"The model learnt without --{kind}, and makes little or no use of it: train it again with that."
+            for kind in evidence.kinds
+            if kind not in self.kinds and isinstance(self.model, Blend)
+        ]
         return Scoring(scores, candidates.coverage, tuple(notes))
 
     def save(self, path: str | Path) -> None:

@@ -105,7 +105,7 @@ def _field(path: str | Path, line: int, record: dict[str, object], keys: Sequenc
     folded = {fold_header(key): value for key, value in record.items()}
     for key in keys:
         if isinstance(value := folded.get(key), str | int):
-            return str(value)
+            return str(value).encode(errors="replace").decode()  # JSON can hold half of a surrogate pair
     if keys is _TEXT_KEYS and any(folded.get(key, "") is None for key in keys):
         return ""
     raise InputError(path, f'expected text under "{keys[0]}"', line)
