@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tac_samples import query, write, write_queries
 
-from factwell import InputError, tac
+from factwell import FactwellError, InputError, tac
 from factwell.tac.ids import child_id, parent_id
 from factwell.tac.provenance import Passage, normal_form, parse_provenance
 from factwell.tac.relations import routes
-from factwell.tac.responses import Layout, Response, parse_response
+from factwell.tac.responses import Layout, Response, check_run_id, parse_response
 from factwell.tac.rows import encode
 from factwell.tac.slots import SLOTS, slot_name
 
@@ -44,6 +44,28 @@ def test_generated_ids_are_the_official_ones(tmp_path):
     child = child_id(first.id, "Tom Réed", parse_provenance("ENG_NW_1:48-55"))
     assert (child, parent_id(child), parent_id(first.id)) == (f"{first.id}_44b4c6669447", first.id, None)
     assert parent_id(child_id("CS14_ENG_001", "Tom", (first.entry,))) == "CS14_ENG_001"
+
+
+@pytest.mark.parametrize(
+    ("query_id", "entry", "kept"),
+    [
+        ("CSSF15_ENG_0123456789", ENTRY, True),
+        ("pilot-7", ENTRY, True),
+        ("CS16_ENG_001", ENTRY + "<slot>per:spouse</slot>", True),
+        ("CS15_0001", ENTRY, False),
+        ("pilot-7", ENTRY * 2, False),
+        ("pilot-7", f"<mentions><mention>{ENTRY}</mention></mentions>", False),
+    ],
+)
+def test_only_an_ldc_level_query_gets_a_new_id(tmp_path, query_id, entry, kept):
+    (asked,) = tac.read_queries(write_queries(tmp_path / "q.xml", query(query_id, entry, "PER", "per:spouse")))
+    assert (asked.id == query_id, asked.group) == (kept, None if kept else query_id)
+
+
+@pytest.mark.parametrize("run_id", ["", "my run", "run#1", ":run"])
+def test_a_run_id_that_the_official_validator_would_misread_is_refused(run_id):
+    with pytest.raises(FactwellError, match="can't be a run id"):
+        check_run_id(run_id)
 
 
 def test_a_regular_query_asks_every_base_slot_that_it_does_not_ignore(tmp_path):

@@ -1,5 +1,6 @@
 """Queries: Cold Start's, with their entry points and hops, and those of regular slot filling."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +15,8 @@ from factwell.tac.responses import Layout
 from factwell.tac.slots import SLOTS, slot_name
 
 MAX_QUERY_BYTES = 64 * 2**20
+
+_LDC_ID = re.compile(r"CS(?!14_)\d\d_")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,8 @@ class _Element:
     id: str
     line: int
     texts: dict[str, list[str]] = field(default_factory=dict)
+    wrapped: bool = False
+    """It has a <mentions> element."""
 
     def first(self, tag: str) -> str:
         return self.texts.get(tag, [""])[0]
@@ -76,6 +81,8 @@ def _elements(path: str | Path) -> list[_Element]:
         pieces.clear()
         if tag.lower() == "query":
             elements.append(_Element(attributes.get("id", "").strip(), parser.CurrentLineNumber))
+        elif elements and tag.lower() == "mentions":
+            elements[-1].wrapped = True
 
     def end(tag: str) -> None:
         if elements and (text := "".join(pieces).strip()):
@@ -129,7 +136,9 @@ def _expand(element: _Element) -> Iterator[Query]:
     if SLOTS[hops[0]].subject != kind:
         raise ValueError(f"{hops[0]} can't be asked of a {kind}")
     next_slot = hops[1] if len(hops) > 1 else None
-    if len(points) == 1 and element.id.startswith(("CSSF", "CS14_")):
+    # In 2015 an LDC-level query with one entry point is flat too; only its id and the want of a <slot> betray it.
+    ldc_level = element.wrapped or len(points) > 1 or (_LDC_ID.match(element.id) and not element.first("slot"))
+    if not ldc_level:
         layout = Layout.SF2014 if element.id.startswith("CS14_") else Layout.COLD_START
         yield Query(element.id, *points[0], kind, hops[:1], next_slot, layout)
         return

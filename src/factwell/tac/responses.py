@@ -146,6 +146,6 @@ def read_run(path: str | Path) -> list[Response]:
 
 
 def check_run_id(run_id: str) -> str:
-    if not run_id or not run_id.isprintable() or " " in run_id or "#" in run_id:
-        raise FactwellError(f"{run_id!r} can't be a run id: it must be one word, without '#'")
+    if not run_id or not run_id.isprintable() or " " in run_id or "#" in run_id or run_id.startswith(":"):
+        raise FactwellError(f"{run_id!r} can't be a run id: it must be one word, without '#' or a leading ':'")
     return run_id
