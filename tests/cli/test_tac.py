@@ -72,7 +72,7 @@ def test_the_kb_file_cites_the_raw_documents(kb):
 
 
 def test_runs_are_trained_on_filtered_merged_and_scored(tmp_path):
-    runs, key = write_evaluation(tmp_path, 2013, (0.7, 0.6, 0.3))
+    runs, key = write_evaluation(tmp_path, 2013, (0.7, 0.6, 0.3), queries=40)
     model = tmp_path / "model.npz"
     factwell("tac", "train", *runs, "--key", key, "-o", model)
     assert {line[-2:] for line in factwell("tac", "filter", *runs, "--model", model).splitlines()} == {"\t1", "-1"}

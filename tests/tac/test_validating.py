@@ -8,6 +8,7 @@ from tac_samples import write_evaluation
 
 from factwell import FactwellError, InputError, ModelError, tac
 from factwell.tac.candidates import pool
+from factwell.tac.consensus import log_odds
 from factwell.tac.fillers import alike, answer_key
 from factwell.tac.ids import parent_id
 from factwell.tac.provenance import Passage
@@ -91,6 +92,21 @@ def test_a_teams_runs_are_one_vote_and_hop_1_votes_meet_across_parents():
     children = [response("pilot", p.run[:-1] + "2", "per:title", p.child) for p in parents]
     votes = Ballot(pool(parents + children)).features()[:, VOTING_FEATURES.index("votes")]
     assert votes.tolist() == [2] * 6
+
+
+def test_a_teams_silence_counts_only_in_the_slots_that_it_fills():
+    titles = [{"a", "b", "c"}] * 30 + [{"a", "b"}] + [{"a"}, {"b"}, {"d"}] * 20
+    ages = [{"a", "b"}] * 31 + [{"a"}, {"b"}, {"d"}] * 20
+    odds = log_odds(["per:title"] * len(titles) + ["per:age"] * len(ages), titles + ages)
+    unanimous, without_c, alone, age_without_c = odds[[0, 30, 31, len(titles)]]
+    assert min(unanimous, age_without_c) > without_c > alone
+
+
+@given(st.lists(st.tuples(st.sampled_from("xy"), st.sets(st.sampled_from("abcd"), min_size=1)), min_size=1))
+def test_consensus_is_finite_and_ignores_order(answers):
+    odds = log_odds(*zip(*answers, strict=True))
+    assert np.isfinite(odds).all()
+    assert log_odds(*zip(*answers[::-1], strict=True))[::-1] == pytest.approx(odds, abs=1e-6)
 
 
 @pytest.mark.parametrize(

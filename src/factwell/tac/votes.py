@@ -10,6 +10,7 @@ import numpy as np
 
 from factwell.forest import Floats
 from factwell.tac.candidates import Candidate, group
+from factwell.tac.consensus import log_odds
 from factwell.tac.fillers import MAX_COMPARED, SHAPE_FEATURES, alike_answers, contains, shape
 from factwell.tac.provenance import Passage
 from factwell.tac.relations import routes
@@ -17,9 +18,10 @@ from factwell.tac.slots import SLOTS
 from factwell.validation.voting import credibility
 
 # Each feature, and which way more of it may move the probability: up (1), down (-1) or either (0). Habits that merely
-# betray the system, such as the length of its passages, are left out: they mislead on another year's systems.
-_SOURCE = {"credibility": 1, "slot_credibility": 1, "confidence_rank": 1, "trust": 1, "own_answers": -1}
-_ANSWER = {"votes": 1, "weight": 1, "best_trust": 1, "second_trust": 1, "documents": 1}
+# betray the system, such as the length of its passages, are left out: they mislead on another year's systems. So is a
+# team's bare credibility, by which trees would know it; that acts through `trust` and the weights.
+_SOURCE = {"confidence_rank": 1, "trust": 1, "own_answers": -1}
+_ANSWER = {"votes": 1, "weight": 1, "best_trust": 1, "second_trust": 1, "documents": 1, "consensus": 1}
 _RIVALS = {"lead": 1, "share": 1, "rivals": -1, "asked_weight": 0}
 _ALIKE = {"loose_weight": 1, "fuller_weight": -1, "vaguer_weight": 0, "alike_lead": 0}
 _OTHER_SLOTS = {"kin_weight": 1, "other_slots": 0, "clash": -1}
@@ -62,6 +64,9 @@ class Ballot:
         self._weigh_votes()
 
         self._weight = {answer: self._sum(rows) for answer, rows in self._answers.items()}
+        answers = sorted(self._teams)
+        odds = log_odds([slot for _, slot, _ in answers], [self._teams[answer] for answer in answers])
+        self._consensus = dict(zip(answers, np.arcsinh(odds).tolist(), strict=True))
         self._documents = group(candidates, lambda c: (c.subject, _document(c)))
         self._own = Counter((c.run, c.question) for c in candidates)
         self._rivals: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
@@ -78,7 +83,7 @@ class Ballot:
             [min(sum(self._credibility[t] for t in sorted(self._teams[_answer(c)] - {c.team})), 1) for c in candidates]
         )
         self._backed = backed
-        self._rank, self._in_slot, self._trust = np.zeros((3, len(candidates)))
+        self._rank, in_slot, self._trust = np.zeros((3, len(candidates)))
         runs = group(candidates, lambda c: c.run)
         standard = _standard((backed[rows].sum() + 1) / (len(rows) + 4) for rows in runs.values())
         for rows in runs.values():
@@ -89,11 +94,10 @@ class Ballot:
             mean = (backed[rows].sum() + 1) / (len(rows) + 4)
             centred = self._rank[rows] - 0.5
             slope = max(centred @ backed[rows] / (centred @ centred + 2), 0)
-            self._in_slot[rows], self._trust[rows] = mean, slope * centred
+            in_slot[rows], self._trust[rows] = mean, slope * centred
         for rows in group(candidates, lambda c: (c.run, c.response.slot)).values():
-            self._in_slot[rows] = (backed[rows].sum() + 8 * self._in_slot[rows[0]]) / (len(rows) + 8)
-        self._trust = ((self._trust + self._in_slot) / standard).clip(0.01, None)
-        self._in_slot /= standard
+            in_slot[rows] = (backed[rows].sum() + 8 * in_slot[rows[0]]) / (len(rows) + 8)
+        self._trust = ((self._trust + in_slot) / standard).clip(0.01, None)
 
     def _votes(self, rows: Iterable[int]) -> list[float]:
         """Each team's most trusted vote among these, the highest first."""
@@ -127,9 +131,9 @@ class Ballot:
                 context = (agreement[subject] / usual, *commonness, SLOTS[slot].single)
                 for i in self._answers[subject, slot, answer]:
                     candidate = self._candidates[i]
-                    source = (self._credibility[candidate.team], self._in_slot[i], self._rank[i], self._trust[i])
                     table[i] = (
-                        *source,
+                        self._rank[i],
+                        self._trust[i],
                         log1p(self._own[candidate.run, candidate.question]),
                         *shared,
                         *self._response_features(candidate),
@@ -154,6 +158,7 @@ class Ballot:
                 weight,
                 *votes[:2],
                 len(set({self._candidates[i].team: _document(self._candidates[i]) for i in rows}.values())),
+                self._consensus[subject, slot, answer],
                 weight - (second if weight == first else first),
                 weight / total,
                 log1p(len(rivals)),
