@@ -1,6 +1,7 @@
 """Write a file whole or not at all."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,10 +22,9 @@ def writing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield stream
         return
     target = given.resolve()
-    if target.exists():
-        with target.open("rb") as existing:
-            if existing.read(16) == b"SQLite format 3\0":
-                raise InputError(given, "it is a database, which writing would destroy; name another file")
+    # A database's latest changes are in the files beside it.
+    if any(map(_is_database, {target, Path(re.sub("-(wal|shm|journal)$", "", str(target)))})):
+        raise InputError(given, "it is a database or part of one, which writing would destroy; name another file")
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
@@ -35,3 +35,10 @@ def writing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"

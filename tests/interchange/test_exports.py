@@ -160,6 +160,20 @@ def test_no_cell_starts_a_formula_whichever_separator_a_spreadsheet_expects(text
     assert inert(text).replace("'", "") == text.replace("'", "")
 
 
+@pytest.mark.parametrize("payload", ["-2+3+cmd|' /C calc'!A0", "+1+SUM(A1)", "@ SUM(A1)", "＋SUM(A1)", "=1"])
+def test_a_formula_inside_a_cell_is_guarded_and_a_bullet_is_left(payload):
+    for separator in ";\t\n":
+        assert inert(f"a{separator}{payload}") == f"a{separator}'{payload}"
+    assert inert("Staff:\n- Ada Vole (chair); -3 degrees") == "Staff:\n- Ada Vole (chair); -3 degrees"
+
+
+def test_a_file_is_not_written_under_a_name_that_misleads_or_that_the_database_needs(examples, tmp_path):
+    for name in ("facts.xlsx", "facts.CSV.gz", f"{examples.path}-wal", f"{examples.path}-shm"):
+        with pytest.raises(FactwellError, match=r"no export as|part of one"):
+            examples.export(tmp_path / name)
+    assert not list(tmp_path.glob("facts*"))
+
+
 def test_csv_guards_every_column():
     hostile = fact(replace(ADA, name="=1+1"), "title", Value("@SUM(A1)"), "+1", "-1")
     (row,) = table(written([hostile], "csv"))

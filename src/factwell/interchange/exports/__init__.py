@@ -27,6 +27,8 @@ FORMATS = {
     "ftm": Format("FollowTheMoney", ".ftm.json", "application/x-ndjson"),
 }
 _OTHER_NAMES = {"ttl": "turtle", "rdf": "turtle", "followthemoney": "ftm", "ndjson": "jsonl"}
+_MISLEADING = ".xlsx .xls .ods .tsv .gz .bz2 .xz .zst .xml .rdf .nt .gexf .gml .html .pdf .docx"
+"""Endings by which JSON Lines would be opened as something else."""
 
 
 def format_named(name: str) -> str:
@@ -39,7 +41,11 @@ def format_named(name: str) -> str:
 
 def format_of(path: str | Path) -> str:
     """The one that a file's name suggests, or else JSON Lines."""
-    return next((key for key, each in FORMATS.items() if str(path).lower().endswith(each.suffix)), "jsonl")
+    name = Path(path).name.lower()
+    if (suffix := Path(name).suffix) in _MISLEADING.split():
+        endings = ", ".join(each.suffix for each in FORMATS.values())
+        raise FactwellError(f"There is no export as {suffix}. Use a name that ends in one of {endings}.")
+    return next((key for key, each in FORMATS.items() if name.endswith(each.suffix)), "jsonl")
 
 
 def write_facts(facts: Iterable[Fact], schema: Schema, format: str, stream: BinaryIO) -> None:

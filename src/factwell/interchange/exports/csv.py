@@ -14,7 +14,8 @@ _LONGEST_CELL = 32_000
 """Excel holds 32,767 characters, and spills the rest into new rows."""
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 # Where the list separator is a semicolon, a spreadsheet starts a cell after each one, and after each line break.
-_INNER_FORMULA = re.compile(r'([;\t\r\n][ "]*)(?=[=＝]|[+\-@]\w+[(|])')
+# A dash there is mostly a bullet, so it is guarded only where a function call or a DDE link follows.
+_INNER_FORMULA = re.compile(r'([;\t\r\n][ "]*)(?=[=＝]|[+\-@＋－＠][^;\t\r\n]*?(?:\w\(|\|))')
 
 
 def write(facts: Iterable[Fact], schema: Schema, stream: BinaryIO) -> None:
