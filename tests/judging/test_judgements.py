@@ -280,3 +280,9 @@ def test_the_commands_judge_list_and_undo(ada, run):
     assert status == 1 and "2 entities go by" in message
     assert run("undo", 3, *kb)[0] == 0
     assert [each["kind"] for each in json.loads(run("judgements", "--json", *kb)[1])] == ["accept", "reject"]
+
+
+def test_a_profession_among_the_ids_stops_the_command_before_any_verdict(examples, run):
+    ids = (next(examples.facts(relation)).id for relation in ("title", "profession"))
+    status, _, message = run("accept", *ids, "--kb", examples.path)
+    assert status == 1 and "derived from titles" in message and examples.judgements() == []

@@ -18,12 +18,7 @@ def judge_fact(store: Store, fact_id: str, kind: Kind) -> int:
 
     store.revision()  # fails where there is no knowledge base, which a transaction would create
     with store.database.transaction() as connection:
-        draft = store.drafts.get(fact_id)
-        if draft is None and store.facts.count(Selection(id=fact_id, relations=[PROFESSION])):
-            raise FactwellError("A profession is derived from titles, so accept or reject those.")
-        marks = list(_quote_marks(store, draft)) if draft else []
-        if not draft or not marks:
-            raise NotFoundError(f"There is no fact {fact_id!r}.")
+        draft, marks = judgeable(store, fact_id)
         latest = store.judgements.latest_on(fact_id)
         if latest and latest[1] == kind:
             return latest[0]
@@ -31,6 +26,16 @@ def judge_fact(store: Store, fact_id: str, kind: Kind) -> int:
         store.judgements.rule(connection, [judgement], [Ruling(judgement, 0, fact_id)])
         settle_around(store, connection, [fact_id])
     return judgement
+
+
+def judgeable(store: Store, fact_id: str) -> tuple[Fact, list[Mark]]:
+    """The fact, and the places to which a verdict on it is tied."""
+    draft = store.drafts.get(fact_id)
+    if draft is None and store.facts.count(Selection(id=fact_id, relations=[PROFESSION])):
+        raise FactwellError("A profession is derived from titles, so accept or reject those.")
+    if draft and (marks := list(_quote_marks(store, draft))):
+        return draft, marks
+    raise NotFoundError(f"There is no fact {fact_id!r}.")
 
 
 def judge_pair(store: Store, first: str, second: str, kind: Kind) -> int:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from factwell.building.reviewing import judgeable
 from factwell.cli.common import DEFAULT_KB, JsonOption, KbOption, one_line, print_json, say
 from factwell.errors import FactwellError
 from factwell.facts import Entity
@@ -86,8 +87,8 @@ def judgements(
 
 
 def _checked(base: KnowledgeBase, facts: list[str]) -> list[str]:
-    """A mistyped id stops the command before it has judged anything."""
-    return [fact for fact in map(str.strip, facts) if base.store.drafts.get(fact) or base.fact(fact)]
+    """An id that can't be judged stops the command before it has judged anything."""
+    return [judgeable(base.store, fact.strip())[0].id for fact in facts]
 
 
 def _only(base: KnowledgeBase, name: str) -> Entity:
