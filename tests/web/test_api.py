@@ -64,6 +64,27 @@ def test_every_described_operation_answers(client, examples):
             assert client.get(address, params=given).status_code == 200, path
 
 
+def test_errors_are_described_as_they_are_given(client):
+    described = client.get("/api/openapi.json").json()
+    for operation in (each for methods in described["paths"].values() for each in methods.values()):
+        assert [code for code in operation["responses"] if not code.startswith("2")] == ["default"]
+    answer = client.post("/api/judgements", data={"kind": "reject"}).json()
+    assert list(answer) == described["components"]["schemas"]["Refusal"]["required"]
+    assert "Content-Type" in answer["error"]
+
+
+def test_documents_are_found_in_any_case_and_by_any_character(base):
+    base.store.documents.put([Document("a", "One.", "Ørsted ÉCOLE [draft]*"), Document("b", "Two.", "Straße?^")])
+    client = client_of(base)
+    for words, ids in [("ørsted école", "a"), ("[DRAFT]*", "a"), ("STRAßE?^", "b"), ("*", "a"), ("?", "b"), ("z", "")]:
+        assert "".join(item["id"] for item in client.get("/api/documents", params={"q": words}).json()["items"]) == ids
+
+
+def test_what_a_person_leads_stands_just_before_their_other_employers(client):
+    labels = [group["label"] for group in client.get("/api/entities/ada-vole").json()["groups"]]
+    assert labels.count("leader_of") == 1 and labels[labels.index("leader_of") + 1] == "employer"
+
+
 @pytest.mark.parametrize("typed", ["ada v", "ADA VOLE", "Ada Vóle", "Adda Vole"])
 def test_search_finds_a_name_half_typed_or_misspelt(client, typed):
     assert client.get("/api/search", params={"q": typed}).json()[0]["id"] == "ada-vole"

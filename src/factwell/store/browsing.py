@@ -144,10 +144,10 @@ class Browsing:
         """A slice, the newest first, and the number in all. The words may be in the title, the id or the opening."""
         tests = [
             entity and "fingerprint IN (SELECT fingerprint FROM referents WHERE entity = :entity)",
-            words and "instr(lower(coalesce(title, substr(text, 1, 150)) || ' ' || id), lower(:words))",
+            words and "coalesce(title, substr(text, 1, 150)) || ' ' || id GLOB :words",
         ]
         sql = f"""SELECT id FROM documents WHERE {" AND ".join(filter(None, tests)) or "true"} ORDER BY date DESC, id"""
-        ids = self._database.column(sql, {"entity": entity, "words": words})
+        ids = self._database.column(sql, {"entity": entity, "words": f"*{_in_either_case(words)}*"})
         return [listing for each in ids[offset : offset + limit] if (listing := self.listing(each))], len(ids)
 
     def listing(self, document: str) -> Listing | None:
@@ -171,3 +171,9 @@ class Browsing:
             GROUP BY 1, 2
             ORDER BY one.name != other.name, one.type != 'PER', other.documents DESC, one.documents DESC, 1, 2"""
         return list(self._database.rows(sql))
+
+
+def _in_either_case(words: str) -> str:
+    """A GLOB pattern for them. SQLite's own `lower` and `LIKE` know the case of ASCII letters only."""
+    cases = (sorted({c, *(other for other in (c.lower(), c.upper()) if len(other) == 1)}) for c in words)
+    return "".join(f"[{''.join(each)}]" if each[1:] or each[0] in "*?[" else each[0] for each in cases)

@@ -20,7 +20,7 @@ from factwell.web.records import Page
 from factwell.web.requests import KINDS, FactQuery, Kind, Limit, Offset, Words, progress, reading
 from factwell.web.views import documents, entities
 
-router = APIRouter(prefix="/api")
+router = APIRouter(prefix="/api", responses={"default": {"model": records.Refusal, "description": "An error"}})
 Facts = Annotated[FactQuery, Depends()]
 Id = Annotated[str, Field(max_length=10_000)]
 JudgementId = Annotated[int, Path(ge=1, le=1 << 62)]

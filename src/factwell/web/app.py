@@ -57,6 +57,8 @@ def _explain(request: Request, error: Exception) -> Response:
     headers = None
     if isinstance(error, RequestValidationError):
         status, message = 422, "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors()[:5])
+        if request.method == "POST" and "json" not in request.headers.get("content-type", ""):
+            message = "Send JSON, with the header Content-Type: application/json."
     elif isinstance(error, HTTPException):
         status, message = error.status_code, "There is no such page." if error.status_code == 404 else error.detail
         headers = error.headers

@@ -18,6 +18,11 @@ class Page(Generic[Item]):
 
 
 @dataclass(frozen=True, slots=True)
+class Refusal:
+    error: str
+
+
+@dataclass(frozen=True, slots=True)
 class Ref:
     id: str
     name: str

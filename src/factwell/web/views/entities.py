@@ -75,7 +75,11 @@ def profile(views: FactViews, entity: Entity) -> Profile:
             label = step_from(views.schema, entity.id, facts[0]).relation
             groups.append(Group(label, relation, side, size, [views.record(f, f.evidence[:3]) for f in facts]))
 
+    # What one leads is an employer, so it stands with the others.
+    implying = {link.name: relation.name for relation in views.schema for link in relation.implies if link.inverted}
     for relation in views.schema:
+        if (fuller := implying.get(relation.name, "")) in counts["object"]:
+            add(fuller, "object", counts["object"].pop(fuller))
         own, incoming = (counts[side].get(relation.name, 0) for side in ("subject", "object"))
         if relation.symmetric and own + incoming:
             add(relation.name, None, own + incoming)
