@@ -68,6 +68,12 @@ Nobody believes that [Ada Vole] works for {Norvik}.
 [Ada Vole] and {Tom Reed} are not siblings.
 Ben Sato, not {Ada Vole}, founded [Norvik].
 Never has [Ada Vole] worked for {Norvik}.
+[Ada Vole] decided against joining {Norvik}.
+[Ada Vole] ruled out joining {Norvik}.
+Police ruled out {cancer} as the cause of [Vole]'s death.
+{Norvik} abandoned its takeover of [Brightwater].
+{Norvik} called off its acquisition of [Brightwater].
+[Ada Vole] lost the election for {mayor}.
 """
 SUPPOSED = """
 If [Ada Vole] joins {Norvik}, she could become its chief executive.
@@ -112,6 +118,10 @@ Does [Samir Nadel] work for {Norvik}?
 When [Ada Vole] joins {Norvik} next year, she will be paid well.
 [Ada Vole] could be charged with {fraud}.
 [Ada Vole] will succeed Tom Reed as {chairman}.
+[Ada Vole] is the favourite to become {chairman}.
+[Ada Vole] was nominated to be {ambassador}.
+{Norvik} made an offer for [Brightwater].
+[Ada Vole] acts as though she were the {president}.
 """
 ASSERTED = """
 [Ada Vole] works for {Norvik}.
@@ -129,6 +139,7 @@ Born in {Lyon}, [Ada Vole] never saw Paris.
 [Ada Vole] will resign as {chairman} in May.
 [Ada Vole] refused to resign as {chairman}.
 [Ada Vole] no longer works for {Norvik}.
+[Ada Vole] doesn't work for {Norvik} anymore.
 Police said that [Ada Vole] was born in {Lyon}.
 Reed did not know that [Ada Vole] worked for {Norvik}.
 [Ada Vole] went on to join {Norvik}.
@@ -190,6 +201,33 @@ def test_what_is_asserted_or_taken_for_granted_survives(sentence):
         ("[Ada Vole] was convicted of {fraud}, but the conviction was overturned.", "acquitted"),
         ("[Ada Vole] was charged with {fraud} and faces ten years if convicted.", "alleged"),
         ("[Ada Vole] was charged with {fraud}, and Tom Reed was convicted.", "alleged"),
+        ("A jury acquitted [Ada Vole] of {fraud}.", "acquitted"),
+        ("Prosecutors dropped the {fraud} charges against [Ada Vole].", "acquitted"),
+        ("The court quashed [Ada Vole]'s conviction for {fraud}.", "acquitted"),
+        ("The judge threw out the {fraud} case against [Ada Vole].", "acquitted"),
+        ("[Ada Vole] was wrongly convicted of {murder}.", "acquitted"),
+        ("[Ada Vole]'s {fraud} conviction was not overturned.", "convicted"),
+        ("[Ada Vole] was convicted of {fraud} and hopes that the conviction will be overturned.", "convicted"),
+        ("[Ada Vole] was convicted of {fraud} but says she is innocent.", "convicted"),
+        ("[Ada Vole] was jailed on suspicion of {fraud}.", "alleged"),
+        ("[Ada Vole] was jailed pending trial on {fraud} charges.", "alleged"),
+        ("[Ada Vole] is under investigation for {fraud}.", "alleged"),
+        ("Prosecutors allege that [Ada Vole] worked for {Norvik}.", "alleged"),
+        ("[Ada Vole] and {Tom Reed} divorced in 2010.", "former"),
+        ("[Ada Vole] does not work for {Norvik} any more.", "former"),
+        ("[Ada Vole] was removed as {chairman}.", "former"),
+        ("[Ada Vole] stood down as {chairman}.", "former"),
+        ("[Ada Vole], a one-time {senator}, spoke.", "former"),
+        ("[Ada Vole], once the {mayor} of Oslo, spoke.", "former"),
+        ("Until 2019, [Ada Vole] was the {chairman}.", "former"),
+        ("From 1990 to 1995, [Ada Vole] worked for {Norvik}.", "former"),
+        ("[Ada Vole] is in charge of {Norvik}.", None),
+        ("[Ada Vole] is wanted for {murder}.", "alleged"),
+        ("After leaving school, [Ada Vole] lived in {Oslo} until 1990.", "former"),
+        ("[Ada Vole] retired to {Oslo}.", None),
+        ("[Ada Vole] quit Brightwater for {Norvik}.", None),
+        ("[Ada Vole] fired Tom Reed as {chairman}.", None),
+        ("Critics demanded that [Ada Vole] resign as {chairman}.", None),
     ],
 )
 def test_standing(sentence, expected):

@@ -14,14 +14,17 @@ DENYING = lexicon(
     "myth hoax misconception denial refusal failure"
 )
 DENYING_AN_OBJECT = lexicon("deny refute rebut dispute disprove debunk reject refuse decline disavow")
+DEALS = lexicon("takeover acquisition purchase merger bid move plan offer")
+GIVING_UP = frozenset({("turn", "down"), ("rule", "out"), ("call", "off")})
+"""A verb and its particle."""
 DISMISSING = DENYING | lexicon("dismiss contradict contrary quash")
 SAYINGS = lexicon("report claim story suggestion allegation assertion belief idea notion statement accusation")
 SUPPOSING = lexicon(
     "hope plan intend want wish aim seek try attempt expect propose threaten promise pledge vow offer agree "
     "consider contemplate imagine suppose assume dream wonder doubt speculate predict forecast guess "
-    "rumor rumour tip poise slate schedule set due about apply prepare urge "
+    "rumor rumour tip poise slate schedule set due about apply prepare urge nominate "
     "possible likely unlikely unclear uncertain doubtful unconfirmed "
-    "speculation possibility prospect chance proposal intention bid talk ambition"
+    "speculation possibility prospect chance proposal intention bid talk ambition favourite favorite"
 )
 ASKING = lexicon("ask invite")
 TAKING_FOR_GRANTED = lexicon("know realise realize regret mention reveal disclose forget notice tell aware hide deny")
@@ -42,6 +45,6 @@ IN_COURT = lexicon("guilty plead plea charge count trial indictment sentence acq
 MUTUAL = lexicon("marry married wed related sibling brother sister twin cousin husband wife spouse relative merge")
 PENDING = frozenset(
     {("engaged", "to"), ("apply", "to"), ("apply", "for"), ("bid", "for"), ("tip", "as"), ("tout", "as")}
-    | {("nominate", "as"), ("nominate", "for"), ("shortlist", "for"), ("interview", "for")}
+    | {("nominate", "as"), ("nominate", "for"), ("shortlist", "for"), ("interview", "for"), ("offer", "for")}
 )
 """A word and its preposition."""

@@ -17,13 +17,25 @@ def is_negated(joint: Joint, verb: int) -> bool:
         if word in cues.NOT and child not in joint.ends:
             if word == "nor" and child > verb:
                 continue  # it negates the next verb
-            if joint.word(child + 1) not in cues.STILL_SO_AFTER_NOT and not joint.has(verb, ("until", "till")):
+            if joint.word(child + 1) not in cues.STILL_SO_AFTER_NOT and not _was_or_will_be_so(joint, verb):
                 return True
         elif _is_negative_phrase(joint, child):
             return True
     return joint.dep(verb) == "conj" and any(
         joint.word(c) == "nor" and c < verb for c in joint.children(joint.head(verb))
     )
+
+
+def _was_or_will_be_so(joint: Joint, verb: int) -> bool:
+    """ "Not until 2004", "not any more"."""
+    return joint.has(verb, ("until", "till")) or is_over(joint, verb)
+
+
+def is_over(joint: Joint, verb: int) -> bool:
+    """ "No longer works", "doesn't work any more"."""
+    phrases = {(joint.word(child - 1), joint.word(child)) for child in joint.children(verb)}
+    any_more = joint.has(verb, ("anymore",)) or bool(phrases & {("any", "more"), ("any", "longer")})
+    return ("no", "longer") in phrases or (any_more and bool(joint.children(verb, ("neg",))))
 
 
 def _is_negative_phrase(joint: Joint, index: int) -> bool:
@@ -62,6 +74,8 @@ def is_unreal(joint: Joint, verb: int) -> bool:
         if word == "to" and joint.dep(verb) == "ROOT":
             return True  # a headline's future
     if joint.has(verb, cues.IF, ("mark",)) or joint.has(verb, cues.PERHAPS, ("advmod",)):
+        return True
+    if any((joint.word(mark - 1), joint.word(mark)) == ("as", "though") for mark in joint.children(verb, ("mark",))):
         return True
     if _is_inverted_condition(joint, verb) or _is_contingent(joint, verb):
         return True

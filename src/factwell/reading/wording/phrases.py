@@ -19,6 +19,8 @@ def within_phrases(joint: Joint) -> Doubt | None:
             prepositions = {joint.lemma(step) for step in joint.below(index)}
             if lemma in ("mistake", "confuse", "pose", "masquerade") and prepositions & {"for", "with", "as"}:
                 return Doubt.DENIED
+            if lemma == "lose" and joint.has(index, ("election", "race", "bid", "contest")) and "for" in prepositions:
+                return Doubt.DENIED
             if lemma in cues.BETROTHED or (lemma in cues.SEEKING and "for" in prepositions and _seeks_a_post(joint)):
                 return Doubt.SUPPOSED
             if any((word, after) in cues.PENDING for word in (lemma, joint.word(index)) for after in prepositions):

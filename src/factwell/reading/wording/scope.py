@@ -120,7 +120,13 @@ def _of_predicate(joint: Joint, verb: int) -> Doubt | None:
         for noun in joint.children(verb, ("dobj",))
         if noun not in joint.ends and (noun in joint.path or noun + 1 in joint.below(verb))
     ]
-    if objects and (joint.lemma(verb) in cues.DENYING_AN_OBJECT or _turns_down(joint, verb)):
+    if objects and joint.lemma(verb) in cues.DENYING_AN_OBJECT:
+        return Doubt.DENIED
+    if _gives_up(joint, verb) and (objects or any(joint.dep(step) == "dobj" for step in joint.below(verb))):
+        return Doubt.DENIED
+    if joint.lemma(verb) in ("abandon", "drop", "scrap", "cancel") and any(
+        joint.lemma(o) in cues.DEALS for o in objects
+    ):
         return Doubt.DENIED
     if joint.lemma(verb) in ("reject", "refuse") and any(joint.dep(step) == "agent" for step in joint.below(verb)):
         return Doubt.DENIED
@@ -131,8 +137,8 @@ def _of_predicate(joint: Joint, verb: int) -> Doubt | None:
     return Doubt.SUPPOSED if is_unreal(joint, verb) else _of_governors(joint, verb)
 
 
-def _turns_down(joint: Joint, verb: int) -> bool:
-    return joint.lemma(verb) == "turn" and joint.has(verb, ("down",))
+def _gives_up(joint: Joint, verb: int) -> bool:
+    return any((joint.lemma(verb), joint.word(child)) in cues.GIVING_UP for child in joint.children(verb))
 
 
 def _presupposes(joint: Joint, verb: int) -> bool:
@@ -157,6 +163,8 @@ def _of_governors(joint: Joint, clause: int) -> Doubt | None:
             return None
         if dep == "pcomp":
             if joint.lemma(governor) == "without" or joint.word(governor - 1) in ("instead", "rather", "far"):
+                return Doubt.DENIED
+            if joint.lemma(governor) == "against" and joint.lemma(joint.head(governor)) in ("decide", "opt"):
                 return Doubt.DENIED
             if joint.lemma(governor) not in ("of", "about", "on", "from", "to", "in"):
                 return None
@@ -193,7 +201,9 @@ def _of_governor(joint: Joint, governor: int, clause: int, nonfinite: bool) -> D
         granted = lemmas & (cues.TAKING_FOR_GRANTED | {"doubt", "secret", "surprise", "coincidence", "dispute"})
         asks_how = joint.has(clause, ("why", "when", "where", "how"))
         return None if granted or asks_how else Doubt.DENIED
-    if lemmas & cues.DENYING or is_mistaken(joint, governor) or (nonfinite and joint.has(governor, ("yet",))):
+    if lemmas & cues.DENYING or is_mistaken(joint, governor):
+        return Doubt.DENIED
+    if nonfinite and (joint.has(governor, ("yet",)) or _gives_up(joint, governor)):
         return Doubt.DENIED
     if lemmas & cues.SUPPOSING and (nonfinite or not lemmas & {"agree", "consider", "set", "talk"}):
         return None if _was_fulfilled(joint, governor) else Doubt.SUPPOSED

@@ -1,22 +1,28 @@
 """Whether a post is past, and what became of a charge."""
 
+from factwell.reading.wording.cues import ASKING, SUPPOSING, WRONGLY
 from factwell.reading.wording.joint import Joint, lexicon
+from factwell.reading.wording.mood import is_negated, is_over, is_unreal
 from factwell.records import Qualifier
 
-_FORMER = lexicon("former ex ex- onetime erstwhile retired ousted deposed sacked fired previous then")
+_FORMER = lexicon("former ex ex- onetime erstwhile retired ousted deposed sacked fired previous past then")
 _CURRENT = lexicon("current now present incumbent serving currently")
 _FORMERLY = lexicon("formerly previously")
-_ENDING = lexicon("resign retire quit fire sack oust depose dismiss divorce expel")
-_ENDING_WITH_AN_OBJECT = lexicon("leave")
+_LEAVING = lexicon("resign retire quit divorce")
+_REMOVING = lexicon("fire sack oust depose dismiss expel remove replace")
+_ENDING_PHRASES = frozenset({("step", "down"), ("step", "aside"), ("stand", "down"), ("lay", "off")})
 _HOLDING = lexicon("be serve work play head lead chair run hold live marry base own coach teach employ")
 _ALLEGEDLY = lexicon("alleged allegedly suspected reputed reputedly")
+_URGING = SUPPOSING | ASKING | lexicon("demand insist maintain argue claim request recommend")
 _VERDICTS: dict[str, Qualifier] = {
     **dict.fromkeys(lexicon("acquit acquittal exonerate clear innocent"), "acquitted"),
     **dict.fromkeys(lexicon("convict conviction guilty sentence jail imprison"), "convicted"),
     **dict.fromkeys(lexicon("charge accuse indict indictment allege allegation suspect try trial arrest"), "alleged"),
-    **dict.fromkeys(lexicon("prosecute arraign count want"), "alleged"),
+    **dict.fromkeys(lexicon("prosecute arraign count want suspicion investigate investigation"), "alleged"),
 }
-_UNDOING = lexicon("overturn quash vacate drop dismiss withdraw reverse")
+_UNDOING = lexicon("overturn quash vacate drop dismiss withdraw reverse throw")
+_ONLY_BEFORE_A_CRIME = lexicon("try want count investigate investigation")
+_BEFORE_TRIAL = lexicon("suspicion pending awaiting await remand")
 _CASES = lexicon("charge conviction case count verdict indictment")
 
 
@@ -26,13 +32,22 @@ def qualifier(joint: Joint, valued: bool) -> Qualifier | None:
         return verdict
     if _is_former(joint, valued):
         return "former"
-    return "alleged" if any(joint.has(index, _ALLEGEDLY) for index in joint.path) else None
+    reported = joint.dep(joint.top) == "ccomp" and joint.lemma(joint.head(joint.top)) in ("allege", "suspect")
+    return "alleged" if reported or any(joint.has(index, _ALLEGEDLY) for index in joint.path) else None
+
+
+def _has_happened(joint: Joint, verb: int) -> bool:
+    """Not denied, still to come, hoped for or demanded."""
+    urged = joint.dep(verb) == "ccomp" and joint.head(verb) < verb and joint.lemma(joint.head(verb)) in _URGING
+    return not (urged or is_negated(joint, verb) or is_unreal(joint, verb) or joint.has(verb, ("to",), ("aux",)))
 
 
 def _is_former(joint: Joint, valued: bool) -> bool:
     verbs = [index for index in joint.path[1:-1] if joint.is_verb(index)]
     if any(_has_ended(joint, verb) for verb in verbs):
         return True
+    if len(joint.path) == 2 and joint.lemma(shared := joint.head(joint.top)) == "divorce":
+        return _has_happened(joint, shared)  # "Ada and Tom divorced"
     for noun in (index for index in joint.path if index not in verbs):
         # Before an entity the word may belong to another description: "her husband, former mayor Tom Reed".
         refers = noun in joint.ends and not (valued and noun == joint.path[-1]) and (verbs or joint.is_name(noun))
@@ -55,8 +70,12 @@ def _former_cues(joint: Joint, noun: int) -> list[int]:
     return [
         cue
         for cue in cues
-        if joint.word(cue) in _FORMER | _FORMERLY
-        and (joint.word(cue) != "then" or joint.dep(cue) != "advmod" or joint.word(cue + 1) == "-")
+        if (
+            joint.word(cue) in _FORMER | _FORMERLY
+            and (joint.word(cue) != "then" or joint.dep(cue) != "advmod" or joint.word(cue + 1) == "-")
+        )
+        or (joint.word(cue) == "once" and joint.dep(cue) == "advmod")
+        or (joint.word(cue - 2), joint.word(cue - 1), joint.word(cue)) == ("one", "-", "time")
     ]
 
 
@@ -64,18 +83,19 @@ def _has_ended(joint: Joint, verb: int) -> bool:
     lemma, tag, below = joint.lemma(verb), joint.parse.tokens[verb].tag, joint.below(verb)
     if any(joint.is_verb(step) and step not in joint.ends for step in below):
         return joint.word(verb) == "used" and joint.word(verb + 1) == "to"  # else the later verb decides
-    if joint.has(verb, _FORMERLY) or any(
-        joint.word(child) == "longer" and joint.word(child - 1) == "no" for child in joint.children(verb)
-    ):
+    if joint.has(verb, _FORMERLY) or is_over(joint, verb):
         return True
     auxiliaries = {joint.word(child) for child in joint.children(verb, ("aux", "auxpass"))}
-    if auxiliaries & {"will", "would", "to", "may", "might", "could", "should", "must"} or joint.children(
-        verb, ("neg",)
-    ):
+    if "would" in auxiliaries or not _has_happened(joint, verb):
         return False
-    if lemma in _ENDING or (lemma == "step" and joint.has(verb, ("down", "aside"))):
-        return tag != "VBG" or not auxiliaries
-    if lemma in _ENDING_WITH_AN_OBJECT:
+    if lemma in _LEAVING | _REMOVING or any(
+        (lemma, joint.word(child)) in _ENDING_PHRASES for child in joint.children(verb)
+    ):
+        onward = any(joint.word(step) in ("to", "for") for step in below)  # "retired to Oslo"
+        # Whoever fired Tom as chairman is no former chairman.
+        remover = lemma in _REMOVING and {joint.dep(step) for step in below} == {"nsubj", "prep"}
+        return not onward and not remover and (tag != "VBG" or not auxiliaries)
+    if lemma == "leave":
         return any(joint.dep(step) == "dobj" for step in below)
     past = tag == "VBD" or bool(auxiliaries & {"was", "were", "had"})
     if not past or lemma not in _HOLDING:
@@ -87,13 +107,14 @@ def _has_ended(joint: Joint, verb: int) -> bool:
 
 def _has_an_end(joint: Joint, verb: int) -> bool:
     """ "Until 2004", "from 1990 to 1995", "between 1990 and 1995"."""
-    for index in range(verb + 1, len(joint.parse.tokens)):
+    opening = min((child for child in joint.children(verb, ("prep",)) if child < verb), default=verb)
+    for index in range(opening, len(joint.parse.tokens)):
         word = joint.word(index)
         if word in ("until", "till"):
             return True
         if word in ("to", "through", "-", "–", "and") and _is_year(joint, index - 1):
             return any(_is_year(joint, later) for later in range(index + 1, index + 6))
-        if joint.parse.tokens[index].pos == "VERB":
+        if index > verb and joint.parse.tokens[index].pos == "VERB":
             break
     return False
 
@@ -105,6 +126,12 @@ def _is_year(joint: Joint, index: int) -> bool:
 def _verdict(joint: Joint) -> Qualifier | None:
     """The cue nearest the crime decides, unless the sentence goes on to tell how the case ended."""
     near = [step for index in reversed(joint.path[1:-1]) for step in (index, *joint.children(index, ("acomp", "oprd")))]
+    # "Dropped the fraud charges against her": the verb stands above the path.
+    near[:0] = [
+        joint.head(i) for i in joint.path if joint.lemma(i) in _CASES and joint.lemma(joint.head(i)) in _UNDOING
+    ]
+    if joint.top == joint.path[0] and joint.dep(joint.top) == "dobj" and len(joint.path) > 2:
+        near.append(joint.head(joint.top))  # the parser may hang the "of fraud" of "acquitted her of fraud" on the name
     found = [verdict for index in near if (verdict := _read(joint, index))]
     if not found:
         return None
@@ -136,7 +163,12 @@ def _read(joint: Joint, index: int) -> Qualifier | None:
     if joint.is_name(index):
         return None
     if lemma in _UNDOING:
-        return "acquitted" if joint.has(index, _CASES) else None
+        undone = joint.has(index, _CASES, ("dobj", "nsubjpass", "nsubj")) and _has_happened(joint, index)
+        return "acquitted" if undone else None
+    if lemma == "charge" and joint.lemma(index - 1) in ("in", "take"):
+        return None
+    if lemma in _ONLY_BEFORE_A_CRIME and not any(joint.dep(step) == "prep" for step in joint.below(index)):
+        return None  # "wanted for fraud", unlike "wanted the chairman"
     verdict = _VERDICTS.get(lemma)
     if verdict is None or verdict == "alleged":
         return verdict
@@ -144,6 +176,14 @@ def _read(joint: Joint, index: int) -> Qualifier | None:
         pleaded = any(joint.lemma(before) in ("plead", "plea") for before in range(index - 3, index + 2))
         denied = lemma == "innocent" or "not" in (joint.word(index - 1), joint.word(index - 2))
         if denied:
-            return "alleged" if pleaded else "acquitted"
-    pending = any(joint.has(word, ("if", "could", "may", "might", "would", "not", "never")) for word in (index, head))
+            protested = joint.lemma(head) == "be" and joint.lemma(joint.head(head)) in _URGING | {"say"}
+            return "alleged" if pleaded or protested else "acquitted"
+    if lemma in ("jail", "imprison") and any(token.text.lower() in _BEFORE_TRIAL for token in joint.parse.tokens):
+        return "alleged"
+    if verdict == "convicted" and joint.has(index, WRONGLY) and joint.dep(index) != "ccomp":
+        return "acquitted"
+    if verdict == "acquitted" and joint.is_verb(index) and not _has_happened(joint, index):
+        return "alleged"
+    words = (index,) if joint.lemma(head) in _UNDOING else (index, head)
+    pending = any(joint.has(word, ("if", "could", "may", "might", "would", "not", "never")) for word in words)
     return "alleged" if pending else verdict
