@@ -1,10 +1,9 @@
 """Learn models/multir.npz, the second source of claims for the built-in relations, by distant supervision.
 
-    python scripts/train_multir.py DATA [--kb NEWS.db]
+    python scripts/train_multir.py DATA
 
-DATA holds text/known_facts.csv.gz, text/encyclopedia.jsonl.gz and labelled/. A knowledge base built from
-text/news.jsonl.gz adds its stored readings. No text that is also in labelled/ is used, so that the validator, which
-learns from those, sees this model as it is on new text.
+DATA holds text/known_facts.csv.gz, text/encyclopedia.jsonl.gz and labelled/. No text that is also in labelled/ is used,
+so that the validator, which learns from those, sees this model as it is on new text.
 """
 
 import argparse
@@ -15,14 +14,12 @@ from pathlib import Path
 
 import numpy as np
 
-from factwell import KnowledgeBase
 from factwell.interchange.known_facts import KnownFacts
 from factwell.learning.corpus import Corpus, Sketch
 from factwell.learning.learner import learn_from
-from factwell.reading.decoding import SOURCE
 from factwell.reading.learnt import Model
-from factwell.reading.learnt.pairs import Context
-from factwell.reading.learnt.sources import SHIPPED, shipped_pairs
+from factwell.reading.learnt.pairs import Context, find_pairs
+from factwell.reading.learnt.sources import SHIPPED
 from factwell.reading.reader import Reader
 from factwell.records import Document, Reading
 from factwell.schema import Schema
@@ -58,14 +55,6 @@ def encyclopedia(data: Path, unusable: set[str], words: int) -> Iterator[Documen
         yield document
 
 
-def stored(path: Path, unusable: set[str]) -> Iterator[tuple[Document, Reading]]:
-    with KnowledgeBase(path) as base:
-        for reading in base.store.readings:
-            document = base.document(reading.document)
-            if unusable.isdisjoint(openings(document.text)):
-                yield document, replace(reading, claims=tuple(c for c in reading.claims if c.source == SOURCE))
-
-
 def pruned(model: Model) -> Model:
     matrix = model.weights.features.copy()
     matrix.data[abs(matrix.data) < LEAST_WEIGHT] = 0
@@ -81,7 +70,8 @@ def train(data: Path, readings: Iterable[tuple[Document, Reading]]) -> Model:
         schema = Schema(relation for relation in Schema.builtin() if known.counts[relation.name])
         for document, reading in readings:
             context = Context.stored(document, reading)
-            corpus.add(Sketch(context, shipped_pairs(context, schema)))
+            sentences = sorted({context.sentence_at(claim.sentence.start) for claim in reading.claims})
+            corpus.add(Sketch(context, find_pairs(context, schema, across=False, sentences=sentences)))
         # These facts cover few of the people in the texts, so a stranger's job is no evidence against `title`.
         learnt = learn_from(corpus, known, schema, "multir", known_subjects=True)
     print(f"{learnt.report.documents:,} documents, {learnt.report.negative_bags:,} negative bags")
@@ -98,19 +88,11 @@ def labelled_openings(data: Path) -> set[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--kb", type=Path, action="append", default=[], help="a knowledge base whose readings to add")
-    parser.add_argument("--words", type=int, default=600_000, help="how much of the encyclopedia to read")
+    parser.add_argument("--words", type=int, default=273_000, help="how much of the encyclopedia to read")
     parser.add_argument("-o", "--output", type=Path, default=SHIPPED)
     arguments = parser.parse_args()
-    unusable, reader = labelled_openings(arguments.data), Reader()
-
-    def readings() -> Iterator[tuple[Document, Reading]]:
-        for document in encyclopedia(arguments.data, unusable, arguments.words):
-            yield document, reader.read(document)
-        for path in arguments.kb:
-            yield from stored(path, unusable)
-
-    train(arguments.data, readings()).save(arguments.output)
+    documents, reader = encyclopedia(arguments.data, labelled_openings(arguments.data), arguments.words), Reader()
+    train(arguments.data, ((document, reader.read(document)) for document in documents)).save(arguments.output)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Self, cast
 
 from factwell.reading.learnt.spotting import SPOTTED, spot
-from factwell.records import Argument, Document, Reading, Span
+from factwell.records import Argument, Claim, Document, Reading, Span
 from factwell.schema import Relation, Schema
 
 if TYPE_CHECKING:
@@ -104,8 +104,21 @@ class Context:
 
 
 def kinds_of(relation: Relation) -> frozenset[tuple[str, str]]:
-    objects = relation.object or [relation.value if relation.value in SPOTTED else TEXT]
-    return frozenset((subject, str(kind)) for subject in relation.subject for kind in objects)
+    objects = relation.object or [_value_kind(relation)]
+    return frozenset((subject, kind) for subject in relation.subject for kind in objects)
+
+
+def _value_kind(relation: Relation) -> str:
+    return relation.value if relation.value and relation.value in SPOTTED else TEXT
+
+
+def pair_of(context: Context, claim: Claim, relation: Relation) -> Pair:
+    """The pair of a claim within one sentence."""
+    subject, filler = (
+        _value_kind(relation) if end.referent is None else context.reading.referents[end.referent].type
+        for end in (claim.subject, claim.object)
+    )
+    return Pair(claim.subject, claim.object, (subject, filler), context.sentence_at(claim.sentence.start))
 
 
 def find_pairs(context: Context, schema: Schema, across: bool, sentences: Iterable[int] | None = None) -> list[Pair]:

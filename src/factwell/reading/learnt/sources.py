@@ -6,21 +6,19 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from factwell.errors import ModelError
 from factwell.reading.learnt.describing import Describer, Vectors, vectors_of
 from factwell.reading.learnt.model import Model
-from factwell.reading.learnt.pairs import Context, Pair, find_pairs
+from factwell.reading.learnt.pairs import Context, Pair, find_pairs, pair_of
 from factwell.reading.network import Network
 from factwell.records import Claim, Document, Reading
-from factwell.schema import Relation, Schema, values
+from factwell.schema import values
 
 if TYPE_CHECKING:
     from factwell.reading.reader import Analysis
 
 SHIPPED = Path(__file__).parents[2] / "models" / "multir.npz"
-LEAST_CLAIM_SCORE = 0.1
+LEAST_CLAIM_SCORE, LEAST_VOTE = 0.1, 0.2
 _PAIRS_A_BATCH = 2000
 
 
@@ -43,7 +41,10 @@ class LearntSource:
 
 
 class ShippedMultiR:
-    """A second opinion on the built-in relations. To be cheap, it reads only sentences where the reader saw one."""
+    """A second opinion on each of the reader's claims, from words and syntax alone.
+
+    It proposes no pairs of its own: of those that the reader doesn't also claim, only a few in a hundred are right.
+    """
 
     name = "multir"
 
@@ -51,17 +52,19 @@ class ShippedMultiR:
         self.model, self.schema, self.digest = model, model.schema, model.digest
 
     def claims(self, analysis: "Analysis") -> list[Claim]:
-        return self.read(analysis.document, analysis.reading)
+        return self.vote(analysis.document, analysis.reading)
 
-    def read(self, document: Document, reading: Reading) -> list[Claim]:
+    def vote(self, document: Document, reading: Reading) -> list[Claim]:
         """`reading` holds the reader's own claims."""
-        context = Context.stored(document, reading)
-        return claims_of(self.model, self.name, context, shipped_pairs(context, self.schema))
-
-
-def shipped_pairs(context: Context, schema: Schema) -> list[Pair]:
-    sentences = sorted({context.sentence_at(claim.sentence.start) for claim in context.reading.claims})
-    return find_pairs(context, schema, across=False, sentences=sentences)
+        context = Context(document, reading, (), ())
+        claims = [claim for claim in reading.claims if claim.relation in self.schema]
+        pairs = [pair_of(context, claim, self.schema[claim.relation]) for claim in claims]
+        columns = {name: column for column, name in enumerate(self.schema.names)}
+        return [
+            replace(claim, source=self.name, score=round(score, 4))
+            for claim, scores in zip(claims, _probabilities(self.model, context, pairs, None), strict=True)
+            if (score := scores[columns[claim.relation]]) >= LEAST_VOTE
+        ]
 
 
 @cache
@@ -74,7 +77,13 @@ def claims_of(
 ) -> list[Claim]:
     """The best claim that each sentence makes of each fact."""
     best: dict[object, Claim] = {}
-    for pair, relation, score in _likely(model, context, pairs, vectors):
+    likely = (
+        (pair, relation, round(score, 4))
+        for pair, scores in zip(pairs, _probabilities(model, context, pairs, vectors), strict=True)
+        for relation, score in zip(model.schema, scores, strict=True)
+        if score >= LEAST_CLAIM_SCORE
+    )
+    for pair, relation, score in likely:
         subject, filler = pair.subject, pair.object
         if relation.value:
             filler = replace(filler, value=values.normalise(relation.value, filler.text, context.document.date))
@@ -89,14 +98,14 @@ def claims_of(
     return list(best.values())
 
 
-def _likely(
+def _probabilities(
     model: Model, context: Context, pairs: Sequence[Pair], vectors: Vectors | None
-) -> Iterator[tuple[Pair, Relation, float]]:
-    describer, relations = Describer(context, model.method), list(model.schema)
+) -> Iterator[list[float]]:
+    """Of each relation, for each pair."""
+    describer = Describer(context, model.method)
     for start in range(0, len(pairs), _PAIRS_A_BATCH):
         batch = pairs[part := slice(start, start + _PAIRS_A_BATCH)]
         sentences = describer.sentences(batch)
         features = (describer.features(sentences[pair.sentence], pair) for pair in batch)
-        scores = model.probabilities(features, vectors.take(part) if vectors else None, [pair.kinds for pair in batch])
-        for row, column in np.argwhere(scores >= LEAST_CLAIM_SCORE).tolist():
-            yield batch[row], relations[column], round(float(scores[row, column]), 4)
+        kinds = [pair.kinds for pair in batch]
+        yield from model.probabilities(features, vectors.take(part) if vectors else None, kinds).tolist()
