@@ -34,13 +34,13 @@ def test_only_the_full_features_have_conjunctions_and_paths():
 
 
 def test_the_shipped_model_gives_a_second_opinion():
-    text = "Ada Vole (born 2 March 1968) is a Danish politician. Vole was born in Aarhus. It rained."
+    text = "Ada Vole (born 2 March 1968) is a Danish politician. She graduated from Yale University. It rained."
     analysis = Reader().analyse(Document("a", text))
     claims = shipped_multir().claims(analysis)
     assert {(c.relation, c.subject, c.object) for c in claims} <= {
         (c.relation, c.subject, c.object) for c in analysis.reading.claims
     }
     believed = {(claim.relation, claim.object.value or claim.object.text) for claim in claims if claim.score >= 0.5}
-    assert believed >= {("date_of_birth", "1968-03-02"), ("nationality", "Danish"), ("place_of_birth", "Aarhus")}
+    assert believed >= {("date_of_birth", "1968-03-02"), ("nationality", "Danish"), ("school", "Yale University")}
     assert {claim.source for claim in claims} == {"multir"}
     assert SHIPPED.stat().st_size < 3 * 2**20
