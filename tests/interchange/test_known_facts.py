@@ -19,6 +19,8 @@ def read(tmp_path, files, is_named=lambda name: True):
     [
         ("a.csv", "subject,relation,object\nAda Vole,employer,Tarn\n"),
         ("a.csv", "Our facts\n\nObject;Predicate;Subject\r\nTarn;works for;Ada Vole\r\n"),
+        ("a.csv", "Name;Works for;Spouse;Notes\nAda Vole;Tarn;;tall\nTom Reed;;;\n"),
+        ("a.tsv", "Ada Vole\tname\tAda\nAda Vole\temployer\tTarn\n"),
         ("a.tsv", "Ada Vole\tP108\tTarn\n"),
         ("a.jsonl", '{"Subject": "Ada Vole", "relation": "employer", "object": {"name": "Tarn", "type": "ORG"}}'),
         ("a.ttl", "@prefix : <http://example.org/> . :Ada_Vole :worksFor :Tarn ."),
@@ -37,6 +39,11 @@ def test_aliases_inverses_symmetry_and_unknown_relations(tmp_path):
         (("Tom",), "spouse", ("Ada",)),
     }
     assert known.counts == {"parent": 1, "spouse": 1} and known.unmapped == {"hat": 1}
+
+
+def test_a_column_for_each_relation_may_hold_several_values(tmp_path):
+    facts, _ = read(tmp_path, {"a.csv": "person,aliases,employer\nAda Vole,Ada,Tarn | Norvik\n"})
+    assert facts == {(("Ada Vole", "Ada"), "employer", (name,)) for name in ("Tarn", "Norvik")}
 
 
 def entity(identifier, label, **claims):

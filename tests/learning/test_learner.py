@@ -130,6 +130,16 @@ def test_nothing_to_learn_from(task, tmp_path):
         learn_task(task, tmp_path)
     with pytest.raises(InputError, match="can't be opened"):
         learn(tmp_path, tmp_path / "missing.csv")
+    with pytest.raises(InputError, match="no such file or folder"):
+        learn_task(task, [task / "documents.jsonl", tmp_path / "mistyped"])
+
+
+def test_facts_whose_object_has_no_label_are_reported(tmp_path):
+    snak = {"mainsnak": {"datavalue": {"type": "wikibase-entityid", "value": {"id": "Q2"}}}}
+    entity = {"id": "Q1", "labels": {"en": {"value": "Ada Vole"}}, "claims": {"P108": [snak]}}
+    (tmp_path / "dump.json").write_text(json.dumps(entity))
+    with pytest.raises(FactwellError, match="no English name in the files: 1, such as Q2"):
+        learn(Document("a", "Ada Vole works for Norvik."), tmp_path / "dump.json", workers=1)
 
 
 def repacked(model, **changes):

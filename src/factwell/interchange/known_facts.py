@@ -69,7 +69,8 @@ class KnownFacts:
         self._meanings: dict[str, list[tuple[Relation, bool]]] = {}
         try:
             for path in paths:
-                for statement in read_graph(path) if is_graph(path) else fact_tables.read(path):
+                table = None if is_graph(path) else fact_tables.read(path, lambda words: bool(self._meaning(words)))
+                for statement in table or read_graph(path):
                     self._keep(statement)
         except BaseException:
             self.close()

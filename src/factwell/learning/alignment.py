@@ -61,7 +61,11 @@ class Aligner:
         self._by_subject: defaultdict[str, list[_Target]] = defaultdict(list)
         self.unreadable: list[KnownFact] = []
         """Facts whose object isn't a value of their relation's type, or is an ambiguous date."""
+        self.nameless: list[KnownFact] = []
+        """Facts whose object is only an id: the files don't give its label."""
         for fact in facts:
+            if not fact.object.names:
+                self.nameless.append(fact)
             self._index(fact, implied=False)
             for name, inverted in schema[fact.relation].implies:
                 subject, filler = (fact.object, fact.subject) if inverted else (fact.subject, fact.object)

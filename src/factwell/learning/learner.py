@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from factwell.building.intake import check_inputs
 from factwell.building.report import Progress, no_progress
 from factwell.building.workers import Workers
 from factwell.documents import Options, find_files, load
@@ -46,6 +47,9 @@ def learn(
         raise FactwellError(f"there is no method {method!r}; choose from {', '.join(METHODS)}")
     chosen = Schema.load(schema) if isinstance(schema, str | Path) else schema or Schema.builtin()
     paths = [facts] if isinstance(facts, str | Path) else list(facts)
+    given = [inputs] if isinstance(inputs, Input) else inputs
+    if isinstance(given, Sequence):
+        check_inputs(given)
     problems: list[Problem] = []
     progress("Reading known facts", 0, None)
     with KnownFacts(paths, chosen) as known, Corpus() as corpus:
@@ -55,7 +59,6 @@ def learn(
         if schema is None:
             chosen = Schema(relation for relation in chosen if known.counts[relation.name])
         syntax_model.locate()  # offline, fail before the reading rather than after it
-        given = [inputs] if isinstance(inputs, Input) else inputs
         with Workers(workers) as pool:
             documents = _documents(given, options or Options(), problems)
             for sketch in sketch_all(documents, chosen, method == "reader", pool):
@@ -117,8 +120,14 @@ def _passed_over(known: KnownFacts, aligner: Aligner) -> Iterator[str]:
             f"known facts whose value is ambiguous or of the wrong type: {len(aligner.unreadable):,}, such as"
             f" {first.object.names[0][:60]!r} for {first.relation}; write dates as 1968-03-02, and numbers in digits"
         )
+    if aligner.nameless:
+        yield (
+            f"known facts whose object has no English name in the files: {len(aligner.nameless):,}, such as"
+            f" {aligner.nameless[0].object.id[:60]}; add a file with those entities' labels"
+        )
 
 
 def _unmapped(known: KnownFacts) -> str:
-    commonest = [repr((local_name(name) or name)[:60]) for name, _ in known.unmapped.most_common(5)]
+    names = (name for name, _ in known.unmapped.most_common(5))
+    commonest = [repr(((local_name(name) if "://" in name else None) or name)[:60]) for name in names]
     return f" (found {', '.join(commonest)}{', …' if len(known.unmapped) > 5 else ''})" if commonest else ""
