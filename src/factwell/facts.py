@@ -1,5 +1,6 @@
 """What a knowledge base holds: entities, and facts about them with their evidence."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -102,11 +103,15 @@ class Fact:
 
     @property
     def qualifier(self) -> Qualifier | None:
-        """Its standing: the latest verdict if there is one, else what the latest documents say."""
-        by_date = sorted(self.evidence, key=lambda evidence: evidence.date or "")
-        verdicts = [e.qualifier for e in by_date if e.qualifier in ("acquitted", "convicted")]
-        if verdicts:
-            return verdicts[-1]
-        if any(e.qualifier == "former" and e.date in (None, by_date[-1].date) for e in by_date):
-            return "former"
-        return "alleged" if all(e.qualifier == "alleged" for e in by_date) else None
+        return standing_of(self.evidence)
+
+
+def standing_of(evidence: Iterable[Evidence]) -> Qualifier | None:
+    """The latest verdict if there is one, else what the latest documents say."""
+    by_date = sorted(evidence, key=lambda piece: piece.date or "")
+    verdicts = [e.qualifier for e in by_date if e.qualifier in ("acquitted", "convicted")]
+    if verdicts:
+        return verdicts[-1]
+    if any(e.qualifier == "former" and e.date in (None, by_date[-1].date) for e in by_date):
+        return "former"
+    return "alleged" if all(e.qualifier == "alleged" for e in by_date) else None

@@ -22,6 +22,14 @@ RECORD = {"subject": "Zoë Vole", "relation": "born", "object": 1968, "confidenc
             json.dumps({"Head": {"name": "Zoë Vole"}, "predicate": "born", "tail": "1968", "score": "85%"}).encode(),
         ),
         ("llm.json", f"```json\n{json.dumps([RECORD], indent=2)}\n```\n".encode()),
+        ("llm.txt", f"Here they are:\n\n```json\n{json.dumps([RECORD])}\n```\nAnything else?".encode()),
+        ("llm.json", json.dumps({"entities": ["Zoë Vole"], "triples": [RECORD]}).encode()),
+        ("llm.json", json.dumps({"source": "Zoë Vole", "relation": "born", "target": 1968, "score": 0.85}).encode()),
+        (
+            "llm.md",
+            "| Subject | Relation | Object | Score |\n|---|:--|---|---|\n| Zoë Vole | born | 1968 | 0.85 |".encode(),
+        ),
+        ("llm.csv", "subject,relation,object,confidence\nZoë Vole,born,1968.0,0.85\n".encode()),
         ("llm.csv", "subject,relation,object,confidence\nZoë Vole,born,1968,0.85\n".encode()),
         (
             "llm.csv",

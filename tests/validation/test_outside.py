@@ -51,6 +51,9 @@ CASES = [
     ("Ben Sato", "spouse", "Ada Vole", "not found", "spouse"),
     ("Ada Vole", "place_of_birth", "France", "not found", "place_of_birth"),
     ("Carla Ruiz", "employer", "Norvik", "not found", "employer"),
+    ("Reed, Tom", "employer", "Norvik", "stated", "employer"),
+    ("Ben Sato", "former_title", "judge", "stated", "title"),
+    ("Ada Vole", "ex-wife of", "Tom Reed", "not found", "spouse"),
     ("Ada Vole", "favourite colour", "green", "unknown relation", None),
 ]
 
@@ -63,6 +66,23 @@ def test_claims_in_their_own_words_get_a_reason_and_a_mapping(base):
         assert verdict.evidence or verdict.reason in ("not found", "unknown relation")
         assert all(TEXTS[e.document][e.start : e.end] == e.quote for e in verdict.evidence)
     assert (verdicts[2].inverted, verdicts[2].subject.name) == (True, "Tom Reed")
+
+
+def test_a_charge_is_no_conviction(base):
+    charged = Document("charged", "Karl Dietz was charged with bribery on Monday.", date="2010-01-04")
+    cleared = Document("cleared", "Karl Dietz was acquitted of bribery on Monday.", date="2012-01-02")
+    claims = [OutsideClaim("Karl Dietz", words, "bribery") for words in ("accused_of", "convictedOf", "acquitted of")]
+    base.build([charged], workers=1)
+    assert [verdict.reason for verdict in base.validate(claims)] == ["stated", "not found", "not found"]
+    base.build([cleared], workers=1)
+    verdicts = base.validate(claims)
+    assert [verdict.reason for verdict in verdicts] == ["stated", "contradicted", "stated"]
+    assert "'acquitted'" in verdicts[0].explanation
+    assert verdicts[1].evidence[0].document == "cleared"
+
+
+def test_an_ambiguous_date_is_pointed_out(base):
+    assert "two readings" in base.validate(OutsideClaim("Ada Vole", "born on", "03/02/1968"))[0].explanation
 
 
 def test_a_claim_that_names_a_document_is_held_to_it(base):

@@ -2,15 +2,17 @@
 
 import json
 import math
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from factwell.errors import InputError
-from factwell.tables import fold_header, plain_suffix, read_json_lines, read_lines, read_table
+from factwell.tables import HEADER_LINES, fold_header, plain_suffix, read_json_lines, read_lines, read_table
 
 MAX_CHARACTERS = 1000
 """Of a subject, a relation or an object."""
@@ -26,6 +28,7 @@ _SYNONYMS = {
     "correct": ("assessment", "label"),
 }
 _FENCE = "```"
+_WRAPPERS = ("triples", "claims", "facts", "relations", "relationships", "edges")
 _NO_NUMBER = ("", "nan", "na", "n/a", "none", "null", "-")
 _Record = tuple[int, Mapping[str, Any], Mapping[str, Any]]
 """A claim's line, the fields that we know, and the others."""
@@ -74,17 +77,19 @@ def read_claims(path: str | Path, assessed: bool = False) -> Iterator[OutsideCla
 
 def _records(path: str | Path) -> Iterator[_Record]:
     opening = next((line.strip() for _, line in read_lines(path) if line.strip()), "")
-    if opening.startswith(_FENCE):
+    if any(line.strip().startswith(_FENCE) for _, line in islice(read_lines(path), HEADER_LINES)):
         yield from _unfenced(path)
         return
     if not opening.startswith(("{", "[")) and plain_suffix(Path(path)) not in (".json", ".jsonl", ".ndjson"):
         optional = [name for name in _SYNONYMS if name not in _REQUIRED]
-        yield from (
-            (row.line, row.cells, row.others) for row in read_table(path, _REQUIRED, optional, synonyms=_SYNONYMS)
-        )
+        for row in read_table(path, _REQUIRED, optional, synonyms=_SYNONYMS):
+            if not all(re.fullmatch(r":?-+:?", row[name]) for name in _REQUIRED):  # a Markdown table's rule
+                yield row.line, row.cells, row.others
         return
     for line, record in ((line, each) for line, whole in read_json_lines(path) for each in _unwrapped(whole)):
         written = {fold_header(key): key for key in record}
+        if {"source", "target"} <= written.keys() and written.keys().isdisjoint(_SYNONYMS["subject"] + ("subject",)):
+            written["subject"], written["object"] = written.pop("source"), written.pop("target")  # a graph's edge
         keys = {
             name: written[fold_header(spelling)]
             for name, synonyms in _SYNONYMS.items()
@@ -96,10 +101,13 @@ def _records(path: str | Path) -> Iterator[_Record]:
 
 
 def _unfenced(path: str | Path) -> Iterator[_Record]:
-    """A language model's answer, saved with its Markdown fences. They are blanked, so lines keep their numbers."""
+    """A language model's answer. All but what its Markdown fences hold is blanked, so lines keep their numbers."""
+    lines, inside = [], False
+    for _, line in read_lines(path):
+        inside ^= (is_fence := line.strip().startswith(_FENCE))
+        lines.append(line.rstrip("\r\n") if inside and not is_fence else "")
     with tempfile.TemporaryDirectory() as folder:
         bare = Path(folder, "claims")
-        lines = ("" if line.strip().startswith(_FENCE) else line.rstrip("\r\n") for _, line in read_lines(path))
         bare.write_text("\n".join(lines), encoding="utf-8")
         try:
             yield from _records(bare)
@@ -109,7 +117,8 @@ def _unfenced(path: str | Path) -> Iterator[_Record]:
 
 def _unwrapped(record: dict[str, Any]) -> list[dict[str, Any]]:
     """Language models like to answer `{"triples": [...]}`."""
-    inner = next(iter(record.values())) if len(record) == 1 else None
+    keys = [key for key in record if len(record) == 1 or fold_header(key) in _WRAPPERS]
+    inner = record[keys[0]] if len(keys) == 1 and "subject" not in map(fold_header, record) else None
     return inner if isinstance(inner, list) and all(isinstance(each, dict) for each in inner) else [record]
 
 
@@ -146,7 +155,8 @@ def _text(name: str, value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     text = "" if value is None else value if isinstance(value, str) else json.dumps(value)
-    return text.encode(errors="replace").decode().strip()
+    text = text.encode(errors="replace").decode().strip()
+    return text.removesuffix(".0") if re.fullmatch(r"\d+\.0", text) else text  # as pandas writes a year
 
 
 def _number(text: str) -> float:

@@ -6,10 +6,11 @@ from urllib.parse import unquote
 
 from factwell.facts import Entity
 from factwell.linking.gazetteer import place_key, sites
-from factwell.records import EntityType
+from factwell.records import EntityType, Qualifier
 from factwell.schema import Relation, Schema, places, values
 from factwell.validation.outside.claims import OutsideClaim
 from factwell.validation.outside.directory import Directory
+from factwell.validation.outside.standing import split_standing
 
 _ADDRESS = re.compile(r"<?https?://\S+[/#]([^/#>\s]+)>?")
 _PREFIX = re.compile(r"^\w+:(?=\w)")
@@ -28,6 +29,8 @@ class Sense:
     subjects: tuple[Entity, ...]
     objects: tuple[Entity, ...]
     """The entities of a fitting type that each name may mean, the best known first."""
+    standing: Qualifier | None = None
+    """What the predicate asserts beyond the relation."""
 
     @property
     def level(self) -> EntityType | None:
@@ -44,8 +47,11 @@ def interpret(claim: OutsideClaim, schema: Schema, directory: Directory) -> Sens
     """None for a relation that we don't know. The ends are swapped where only that suits their types."""
     words = _local_name(claim.relation)
     meanings = schema.resolve_all(words) or schema.resolve_all(_PREFIX.sub("", words))
+    standing, rest = split_standing(_PREFIX.sub("", words)) or (None, "")
+    if standing and not meanings:
+        meanings = [meaning for meaning in schema.resolve_all(rest) if standing in meaning[0].qualifiers]
     ends = claim.subject, claim.object
-    names = [_local_name(end).replace("_", " ") for end in ends]
+    names = [_in_order(_local_name(end).replace("_", " "), directory) for end in ends]
     bearers = [directory.find(name) for name in names]
 
     def read(relation: Relation, inverted: bool) -> tuple[tuple[int, int], Sense]:
@@ -55,7 +61,8 @@ def interpret(claim: OutsideClaim, schema: Schema, directory: Directory) -> Sens
         if relation.value:
             object_fit = _fits_value(ends[second], relation.value)
         filler = ends[second] if relation.value == "website" else names[second]
-        return (subject_fit, object_fit), Sense(names[first], relation, filler, inverted, subjects, objects)
+        asserted = standing if standing in relation.qualifiers else None
+        return (subject_fit, object_fit), Sense(names[first], relation, filler, inverted, subjects, objects, asserted)
 
     options = [read(relation, inverted) for relation, inverted in meanings]
     swapped = [read(relation, not inverted) for relation, inverted in meanings]
@@ -66,6 +73,15 @@ def interpret(claim: OutsideClaim, schema: Schema, directory: Directory) -> Sens
 def _local_name(text: str) -> str:
     address = _ADDRESS.fullmatch(text)
     return unquote(address[1]) if address else text
+
+
+def _in_order(name: str, directory: Directory) -> str:
+    """A spreadsheet's "Vole, Ada" is Ada Vole, if there is such a person."""
+    family, comma, given = name.partition(",")
+    turned = f"{given.strip()} {family}"
+    if comma and not directory.find(name) and any(entity.type == "PER" for entity in directory.find(turned)):
+        return turned
+    return name
 
 
 def _fitting(bearers: list[Entity], types: frozenset[EntityType]) -> tuple[int, tuple[Entity, ...]]:

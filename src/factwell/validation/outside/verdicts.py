@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from factwell.facts import Entity, Evidence, Fact, Value
+from factwell.facts import Entity, Evidence, Fact, Value, standing_of
 from factwell.records import AdoptedClaim
 from factwell.schema import Schema, values
 from factwell.schema.definitions import suggestion
@@ -96,7 +96,8 @@ class Bench:
         )
         stating = [assessment for assessment in weighed if round(assessment.confidence, 4) >= STATED]
         verdict = _stated(verdict, stating, sense) if stating else self._unstated(verdict, weighed, sense)
-        return self._against_facts(verdict, sense)
+        verdict = self._against_facts(verdict, sense)
+        return self._with_standing(verdict, sense) if verdict.accepted else verdict
 
     def _ends(self, sense: Sense, witness: Witness | None) -> tuple[Entity | None, Entity | Value | None]:
         found = [self._entities.get(end) for end in witness.statement[::2]] if witness else []
@@ -146,6 +147,24 @@ class Bench:
                 return _contradicted(verdict, f"The documents give {name}, and there can be only one.", fact.evidence)
         return verdict
 
+    def _with_standing(self, verdict: Verdict, sense: Sense) -> Verdict:
+        """Unless the claim names its document, how the matter ended may be in one that wasn't read again."""
+        evidence = list(verdict.evidence)
+        if verdict.subject and not verdict.claim.document:
+            slot = self._slots.get((verdict.subject.id, sense.relation.name), [])
+            evidence += [e for f in slot if f.accepted and _says(f, verdict.object, sense) for e in f.evidence]
+        found = standing_of(evidence)
+        deciding = [piece for piece in evidence if piece.qualifier == found][:1] if found else []
+        if deciding and all(piece.qualifier != found for piece in verdict.evidence):
+            verdict = replace(verdict, evidence=(*verdict.evidence[: _MOST_EVIDENCE - 1], *deciding))
+        if sense.standing in (None, "alleged", found):
+            remark = f" Its standing is {found!r}." if found else ""
+            return replace(verdict, explanation=verdict.explanation + remark)
+        if {found, sense.standing} == {"acquitted", "convicted"}:
+            return _contradicted(verdict, f"The documents say {found}, not {sense.standing}.", deciding)
+        explanation = f"A document states the relation, but not with the standing {sense.standing!r}."
+        return replace(_contradicted(verdict, explanation, verdict.evidence[:1]), reason="not found")
+
     def _all_differ(self, verdict: Verdict, sense: Sense) -> bool:
         slots = (self._slots.get((subject.id, sense.relation.name), []) for subject in sense.subjects)
         return all(any(_excludes(fact, verdict.object, sense) for fact in slot) for slot in slots)
@@ -154,11 +173,10 @@ class Bench:
 def _stated(verdict: Verdict, stating: Sequence[Assessment], sense: Sense) -> Verdict:
     pieces = [piece for assessment in stating for piece in cite(assessment, sense.relation)]
     evidence = sorted((piece for piece in pieces if piece.confidence >= STATED), key=lambda p: -p.confidence)
-    standing = f", with the standing {evidence[0].qualifier!r}" if evidence[0].qualifier else ""
     return replace(
         verdict,
         reason="stated",
-        explanation=f"A document states it{standing}.",
+        explanation="A document states it.",
         evidence=tuple(evidence[:_MOST_EVIDENCE]),
         adoptable=tuple(
             adopted_from(each.witness, verdict.claim.source, round(each.confidence, 4)) for each in stating
@@ -182,6 +200,10 @@ def _why_not(case: Case, sense: Sense) -> str:
         return "A sentence names both, but doesn't seem to say this."
     if case.claim.document and not case.documents:
         return f"There is no document {case.claim.document!r} here."
+    if sense.relation.value == "date" and not values.periods.period(
+        values.normalise("date", sense.object, "2000-01-01") or ""
+    ):
+        return f"{sense.object!r} is no date, or has two readings; write it as 1968-03-02."
     if not sense.subjects and not case.documents:
         return f"No document names {sense.subject!r} as something that can have this relation."
     return f"No sentence joins {sense.subject!r} to {sense.object!r}."
