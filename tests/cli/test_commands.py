@@ -89,6 +89,12 @@ def test_text_reaches_the_terminal_as_text(run, base):
     assert "[/bold]" in output and "[red]" in output and "\x1b" not in output
 
 
+def test_a_card_quotes_the_sentence_that_gives_the_standing(run, base):
+    charged = Document("a", "Karl Dietz was charged with bribery on Monday.", date="2010-01-04")
+    base.build([charged, Document("b", "Karl Dietz was acquitted of bribery on Monday.", date="2012-01-02")], workers=1)
+    assert "was acquitted of" in run("ask", "Karl Dietz", "--kb", base.path)[1]
+
+
 def test_asking_loads_no_model(examples):
     script = "import sys, factwell.cli; factwell.KnowledgeBase(sys.argv[1]).cards('Ada Vole'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script, examples.path], capture_output=True, text=True, check=True)

@@ -92,7 +92,10 @@ def _claim(step: Step) -> Text:
 
 
 def _quotes(step: Step, everything: bool) -> Iterator[RenderableType]:
-    for evidence in step.fact.evidence[: None if everything else 1]:
+    fact, standing = step.fact, step.fact.qualifier
+    # The one sentence shown bears out the standing: the acquittal rather than the charge.
+    deciding = [evidence for evidence in fact.evidence if evidence.qualifier == standing]
+    for evidence in fact.evidence if everything else (deciding or fact.evidence)[:1]:
         source = [
             short_path(evidence.document),
             evidence.page and f"page {evidence.page}",
