@@ -42,6 +42,7 @@ CASES = [
     ("Ada Vole", "http://www.wikidata.org/prop/direct/P569", "1968-03-02T00:00:00Z", "stated", "date_of_birth"),
     ("Ada Vole", "born in", "1968", "stated", "date_of_birth"),
     ("Ada Vole", "born in", "Lyon", "stated", "place_of_birth"),
+    ("Ada Vole", "leads", "Brightwater", "stated", "leader"),
     ("Ada Vole", "title", "CEO", "stated", "title"),
     ("Tom Reed", "nationality", "Denmark", "stated", "nationality"),
     ("Ada Vole", "date_of_birth", "1971-05-04", "contradicted", "date_of_birth"),
@@ -124,6 +125,25 @@ def test_added_claims_outlast_rebuilds_and_go_with_their_document(base):
     assert {source for source in sources() if source.startswith("checked")} == {"checked:llm"}
     base.remove("sato")
     assert base.store.adopted.by_fingerprint() == {}
+
+
+def test_adding_a_claim_neither_inflates_a_fact_nor_renames_a_place(base):
+    base.build(Document("ruiz", "Carla Ruiz lives in New York City."), workers=1)
+    before = {fact.id: (str(fact.object), fact.confidence) for fact in base.facts("residence")}
+    claims = [OutsideClaim("Carla Ruiz", "resides in", place) for place in ("New York", "York")]
+    assert [verdict.accepted for verdict in base.validate(claims, add=True)] == [True, False]
+    after = {fact.id: (str(fact.object), pytest.approx(fact.confidence, abs=0.02)) for fact in base.facts("residence")}
+    assert before == after
+
+
+def test_a_relation_holds_one_way_round_and_a_denial_elsewhere_is_mentioned(base):
+    texts = {"family": "Marta Quill is the daughter of Anton Quill.", "denial": "Tom Reed has never worked for Norvik."}
+    base.build([Document(name, text) for name, text in texts.items()], workers=1)
+    triples = ("Anton Quill", "father_of", "Marta Quill"), ("Marta Quill", "father_of", "Anton Quill")
+    *parents, works = base.validate([OutsideClaim(*triple) for triple in (*triples, CASES[0][:3])])
+    assert [verdict.accepted for verdict in parents] == [True, False]
+    assert works.accepted
+    assert texts["denial"] in works.explanation
 
 
 def test_a_users_assessments_change_the_verdicts(base, tmp_path):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from factwell.validation.decisions import DENIED, SUPPOSED, Assessment
+from factwell.validation.decisions import ACCEPTANCE, DENIED, SUPPOSED, Assessment
 from factwell.validation.features import Corpus
 from factwell.validation.model import Validator
 from factwell.validation.odds import log_odds, probability
@@ -58,14 +58,17 @@ def _trust_in_new_sources(corpus: Corpus, validator: Validator) -> dict[str, flo
 def _adjusted(assessment: Assessment, corpus: Corpus, validator: Validator, trust: Mapping[str, float]) -> Assessment:
     witness = assessment.witness
     known = witness.statement.relation in validator.lexicon.usages
+    checked = 0.0
     for claim in witness.claims:
         if claim.source.startswith(CHECKED):
-            assessment = _at_least(assessment, claim.score, "outside claim")
+            checked = max(checked, claim.score)
         elif not known or claim.source not in validator.trust:
             odds = log_odds(claim.score, 0.02) + (log_odds(trust.get(claim.source, 0.5)) / 2 if known else 0)
             assessment = _at_least(assessment, float(probability(odds)), "source's own score")
             support = _CORROBORATION * math.log2(1 + min(corpus.ballot.others(witness), 7))
             assessment = _at_least(assessment, float(probability(odds + support)), "other documents")
+    if assessment.confidence < ACCEPTANCE:
+        assessment = _at_least(assessment, checked, "outside claim")
     if not witness.asserted:
         cause = DENIED if witness.best.wording.negated else SUPPOSED
         assessment = _moved(assessment, min(assessment.confidence, UNASSERTED), cause)

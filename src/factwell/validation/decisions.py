@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from factwell.facts import Entity, Evidence, Fact, Mention, Value
+from factwell.facts import JUDGED, Entity, Evidence, Fact, Mention, Value
 from factwell.linking import Linking
 from factwell.records import Argument, Claim, Reading, Span
 from factwell.schema import Relation, Schema, values
@@ -24,7 +24,6 @@ _MOST_RIVALS = 50
 """A value is compared with this many of its slot's best, so that a huge slot costs linear time."""
 _WITHIN = re.compile(r"\s*(?:,|\(|,?\s*in(?: the)?)\s*", re.IGNORECASE)
 DENIED, SUPPOSED = "denied", "hypothetical"
-_JUDGED = "judgement"
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,12 +122,12 @@ def _sank(fact: Fact) -> bool:
 def _judged(fact: Fact, verdict: bool | None) -> Fact:
     if verdict is None:
         return fact
-    reasons = (*fact.reasons, (_JUDGED, round(verdict - fact.confidence, 4)))
+    reasons = (*fact.reasons, (JUDGED, round(verdict - fact.confidence, 4)))
     return replace(fact, status="accepted" if verdict else "rejected", confidence=float(verdict), reasons=reasons)
 
 
 def is_confirmed(fact: Fact) -> bool:
-    return fact.accepted and any(name == _JUDGED for name, _ in fact.reasons)
+    return fact.accepted and fact.judgement == "accepted"
 
 
 def _best_first(facts: Iterable[Fact]) -> list[Fact]:

@@ -13,7 +13,7 @@ from factwell.schema import Relation, Schema, values
 READER = "reader"
 MULTIR = "multir"
 CHECKED = "checked:"
-"""Starts the source name of an outside claim that validation accepted. Its score is the confidence then given."""
+"""Starts the source name of an outside claim that validation accepted. Its score is the least confidence due."""
 
 
 class Statement(NamedTuple):

@@ -4,14 +4,21 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from factwell.records import AdoptedClaim, Argument, Reading, Referent
+from factwell.validation.decisions import ACCEPTANCE
+from factwell.validation.odds import log_odds, probability
 from factwell.validation.witnesses import CHECKED, Witness
+
+_HEAD_START = 2.5
+"""About the log-odds that a claim gains in training by coming from a source that is right half the time. We can't
+know that of a user's source, so a fact is stored without them."""
 
 
 def adopted_from(witness: Witness, source: str, confidence: float) -> AdoptedClaim:
     best, referents = witness.best, witness.reading.referents
     subject, filler = (None if end.referent is None else referents[end.referent] for end in (best.subject, best.object))
     assert subject
-    claim = replace(best, source=CHECKED + source, score=confidence)
+    score = max(round(float(probability(log_odds(confidence) - _HEAD_START)), 4), ACCEPTANCE)
+    claim = replace(best, source=CHECKED + source, score=score)
     return AdoptedClaim(witness.reading.fingerprint, claim, subject, filler)
 
 

@@ -46,6 +46,7 @@ class Lead:
     assessment: Assessment
     signals: Signals
     """Empty for a relation that the reader doesn't know: then the assessment stands as it is."""
+    backwards: bool = False
 
 
 @dataclass(slots=True)
@@ -89,7 +90,7 @@ class Inquiry:
             probes += [(case, probe) for case, sense in asked if (probe := answers[sense])]
         assessments = assess(corpus, [probe.witness for _, probe in probes], self._validator)
         for (case, probe), assessment in zip(probes, assessments, strict=True):
-            case.leads.append(Lead(assessment, self._signals(probe, assessment)))
+            case.leads.append(Lead(assessment, self._signals(probe, assessment), probe.backwards))
         return cases
 
     def _choose_documents(self, case: Case, sense: Sense) -> None:

@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from factwell.linking.gazetteer import place_key, sites
 from factwell.reading.reader import Analysis
 from factwell.reading.wording import describe
-from factwell.records import ENTITY_TYPES, Argument, Claim, EntityType, Reading, Referent, Span
+from factwell.records import ENTITY_TYPES, PLACE_TYPES, Argument, Claim, EntityType, Reading, Referent, Span
 from factwell.schema import Schema, places, values
+from factwell.schema.names import fold
 from factwell.validation.outside.directory import Directory
 from factwell.validation.outside.mapping import Sense
 from factwell.validation.witnesses import CHECKED, READER, Statement, Witness, strength, testify
@@ -27,6 +29,8 @@ class Probe:
     """The reader's best score for another relation between the same words."""
     unrecognised: bool
     """Whether an end is merely a match of the claim's words."""
+    backwards: bool
+    """Whether the reader prefers the same relation the other way round."""
 
 
 def occurrences(words: str, text: str) -> list[Span]:
@@ -74,8 +78,11 @@ class Prober:
         filler = first.object.value if first.object.referent is None else ids[first.object.referent]
         statement = Statement.of(ids[first.subject.referent or 0], relation, filler or "")
         witness = testify(statement, replace(self._reading, referents=tuple(referents)), claims)
-        rival = next((score for claim, score in rivals.items() if _spans(claim) == _spans(witness.best)), 0.0)
-        return Probe(witness, rival, not (witness.best.subject.span_score and witness.best.object.span_score))
+        chosen = witness.best
+        rival, backwards = next((r for claim, r in rivals.items() if _spans(claim) == _spans(chosen)), (0.0, False))
+        ends = [referents[end.referent].type for end in (chosen.object, chosen.subject) if end.referent is not None]
+        backwards = backwards and len(ends) == 2 and relation.allows(ends[0], ends[1])
+        return Probe(witness, rival, not (chosen.subject.span_score and chosen.object.span_score), backwards)
 
     def _named(self, name: str, types: frozenset[EntityType], referents: list[Referent]) -> list[Argument]:
         """The mentions of a name and its bare occurrences. If the reader found none, it joins `referents`."""
@@ -85,21 +92,23 @@ class Prober:
         indices = [index for index in fitting if self._ids[index] in meant]
         # Where the reader took only part of the name, its pronouns are still this one's.
         indices = indices or [index for index in fitting if _is_named_within(referents[index], spans)]
+        indices = indices or [index for index in fitting if not meant and _shortens(name, referents[index])]
         mentions = {span: mention for index in indices for span, mention in self._mentions[index].items()}
-        if spans and not indices:
-            country = "COUNTRY" in types and places.country_of(name)
-            kind = "COUNTRY" if country else min(types, key=ENTITY_TYPES.index)
-            referents.append(Referent(kind, (" ".join(self._text[slice(*spans[0])].split()),), tuple(spans)))
-        referent = indices[0] if indices else len(referents) - 1
-        # Part of another person's name is no mention: "John Keller" in "John Keller Jr."
-        people = [
+        kind: EntityType = (
+            "COUNTRY" if "COUNTRY" in types and places.country_of(name) else min(types, key=ENTITY_TYPES.index)
+        )
+        # Part of another's name is no mention ("York" in "New York"), except a place's in a body's ("Ohio Senate").
+        others = [
             span
-            for index, each in enumerate(referents)
-            if each.type == "PER" and index != referent
-            for span in each.mentions
+            for index, other in enumerate(referents)
+            if index not in indices and (other.type != "ORG" or types.isdisjoint(PLACE_TYPES))
+            for span in other.mentions
         ]
-        bare = (span for span in spans if span not in mentions and not _is_part_of(span, people))
-        return [*mentions.values(), *(self._argument(span, referent=referent, score=0.0) for span in bare)]
+        bare = [span for span in spans if span not in mentions and not _is_part_of(span, others)]
+        if bare and not indices:
+            indices = [len(referents)]
+            referents.append(Referent(kind, (" ".join(self._text[slice(*bare[0])].split()),), tuple(bare)))
+        return [*mentions.values(), *(self._argument(span, referent=indices[0], score=0.0) for span in bare)]
 
     def _valued(self, sense: Sense) -> list[Argument]:
         """The spans whose value says all that the claim's does."""
@@ -132,8 +141,10 @@ class Prober:
             ):
                 yield replace(claim, subject=claim.object, object=claim.subject)
 
-    def _score(self, sense: Sense, subjects: list[Argument], fillers: list[Argument]) -> Iterator[tuple[Claim, float]]:
-        """A claim for each pair of mentions in a sentence, with the best score of a rival relation."""
+    def _score(
+        self, sense: Sense, subjects: list[Argument], fillers: list[Argument]
+    ) -> Iterator[tuple[Claim, tuple[float, bool]]]:
+        """A claim for each pair of mentions in a sentence, with the `rival` and `backwards` of a `Probe`."""
         name, known = sense.relation.name, self._analysis.relations
         pairs = self._pairs(subjects, fillers)
         if name not in known or not pairs:
@@ -148,9 +159,13 @@ class Prober:
                 for inverted in (False, True)
                 for relation, score in zip(known, scores[row + inverted * len(pairs)].tolist(), strict=True)
             }
-            score = max(chances.pop(reading, 0.0) for reading in stating) * subject.link_score * filler.link_score
+            chance = max(chances.pop(reading, 0.0) for reading in stating)
+            score = chance * subject.link_score * filler.link_score
             quote = self._text[sentence[0] : sentence[1]]
-            yield Claim(READER, name, subject, filler, sentence, quote, score), max(chances.values())
+            yield (
+                Claim(READER, name, subject, filler, sentence, quote, score),
+                (max(chances.values()), chances.get((name, True), 0) > chance),
+            )
 
     def _pairs(self, subjects: list[Argument], fillers: list[Argument]) -> list[tuple[Span, Argument, Argument]]:
         by_sentence: dict[int, list[Argument]] = defaultdict(list)
@@ -168,6 +183,14 @@ class Prober:
 
 def _is_named_within(referent: Referent, spans: Sequence[Span]) -> bool:
     return referent.type in ("PER", "ORG") and any(_is_part_of(mention, spans) for mention in referent.mentions)
+
+
+def _shortens(name: str, referent: Referent) -> bool:
+    """ "Brightwater" for Brightwater Systems and "New York" for New York City, but not "Ohio" for the Ohio Senate."""
+    short, full = fold(name), fold(referent.name)
+    if referent.type != "ORG":
+        return full == f"{short} city"
+    return full.startswith(f"{short} ") and not (places.country_of(name) or sites(place_key(name)))
 
 
 def _is_part_of(span: Span, others: Sequence[Span]) -> bool:

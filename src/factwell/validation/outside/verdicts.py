@@ -95,7 +95,10 @@ class Bench:
             quote_found=case.quote_found,
         )
         stating = [assessment for assessment in weighed if round(assessment.confidence, 4) >= STATED]
-        verdict = _stated(verdict, stating, sense) if stating else self._unstated(verdict, weighed, sense)
+        verdict = self._unstated(verdict, weighed, sense)
+        if stating:
+            denial = verdict.evidence[0] if verdict.reason == "contradicted" else None
+            verdict = _stated(verdict, stating, denial, sense)
         verdict = self._against_facts(verdict, sense)
         return self._with_standing(verdict, sense) if verdict.accepted else verdict
 
@@ -170,13 +173,16 @@ class Bench:
         return all(any(_excludes(fact, verdict.object, sense) for fact in slot) for slot in slots)
 
 
-def _stated(verdict: Verdict, stating: Sequence[Assessment], sense: Sense) -> Verdict:
+def _stated(verdict: Verdict, stating: Sequence[Assessment], denial: Evidence | None, sense: Sense) -> Verdict:
     pieces = [piece for assessment in stating for piece in cite(assessment, sense.relation)]
     evidence = sorted((piece for piece in pieces if piece.confidence >= STATED), key=lambda p: -p.confidence)
     return replace(
         verdict,
         reason="stated",
-        explanation="A document states it.",
+        confidence=round(stating[0].confidence, 4),
+        explanation=f"A document states it, but another denies it: “{denial.quote}”"
+        if denial
+        else "A document states it.",
         evidence=tuple(evidence[:_MOST_EVIDENCE]),
         adoptable=tuple(
             adopted_from(each.witness, verdict.claim.source, round(each.confidence, 4)) for each in stating

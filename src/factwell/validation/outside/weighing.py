@@ -14,6 +14,7 @@ from factwell.validation.voting import credibility
 
 _DOCUMENTS = ""
 """Our own reading votes too, under a name that no source can have."""
+_BACKWARDS = 0.3
 _MOST_BACKING = 3.0
 _WARINESS = 0.12
 """Credibility stays this far from 0 and 1, so that votes can tip a doubtful sentence and no more."""
@@ -65,12 +66,14 @@ class Votes:
 
 
 def confidence(lead: Lead, signals: Signals, ensemble: Ensemble) -> float:
-    return ensemble.confidence(signals) if is_weighable(lead) else lead.assessment.confidence
+    if is_weighable(lead):
+        return ensemble.confidence(signals)
+    return min(lead.assessment.confidence, _BACKWARDS) if lead.backwards else lead.assessment.confidence
 
 
 def is_weighable(lead: Lead) -> bool:
-    """No number of votes makes a denial true."""
-    return bool(lead.signals) and lead.assessment.witness.asserted
+    """No number of votes makes a denial true, or a parent its child's child."""
+    return bool(lead.signals) and lead.assessment.witness.asserted and not lead.backwards
 
 
 def _meaning(case: Case) -> Hashable:
