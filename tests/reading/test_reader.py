@@ -107,3 +107,20 @@ def test_a_reader_of_another_format_is_refused(tmp_path):
     (tmp_path / "reader.json").write_text('{"format": 99}')
     with pytest.raises(ModelError, match="another version"):
         Reader(tmp_path)
+
+
+def test_pronouns_agree_with_given_names(reader):
+    text = "Maria Lopes is a surgeon. Her colleague, Peter Hahn, retired in May. He lives in Bonn. She lives in Porto."
+    homes = {claim for claim in stated(reader, text) if claim[1] == "residence"}
+    assert homes == {("Peter Hahn", "residence", "Bonn"), ("Maria Lopes", "residence", "Porto")}
+    assert ("Maria Lopes", "residence", "Bonn") in stated(reader, "Maria Lopes is a surgeon. He lives in Bonn.")
+
+
+def test_pictographs_change_no_claim(reader):
+    assert stated(reader, "🚀" + PROFILE.replace(". ", ". ✅ ")) == stated(reader, PROFILE)
+
+
+def test_relatives_and_subsidiaries_keep_their_own_names(reader):
+    text = "Tarn Canada is a subsidiary of Tarn. Ruth Amsel runs it with her brother, David Amsel."
+    names = {referent.names for referent in reader.read(Document("d", text)).referents}
+    assert names == {("Tarn Canada",), ("Tarn",), ("Ruth Amsel",), ("David Amsel",)}

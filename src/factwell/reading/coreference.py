@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,13 +11,12 @@ from factwell.reading.antecedents import Anaphor, antecedent_pairs, plain_words
 from factwell.reading.mentions import Found
 from factwell.reading.network import Network
 from factwell.reading.pieces import Floats
-from factwell.reading.spellings import resemble, two_people
-from factwell.records import ENTITY_TYPES, PLACE_TYPES, EntityType, Referent
+from factwell.reading.pronouns import Choices, agree
+from factwell.reading.spellings import Words, resemble, two_people
+from factwell.records import ENTITY_TYPES, PLACE_TYPES, EntityType, Referent, Span
 from factwell.schema import places
 
-LEAST_LINK_SCORE = 0.5
-Choices = list[tuple[int, float]]
-"""Indices with their probabilities, the likeliest first."""
+LEAST_LINK_SCORE = 0.65
 
 _COUNTRY = ENTITY_TYPES.index("COUNTRY")
 _LONGEST_APPOSITION = 40
@@ -36,24 +35,32 @@ class _Group:
         return "COUNTRY" if self.country else ENTITY_TYPES[int(self.types.argmax())]
 
 
-def resolve(network: Network, mentions: Sequence[Found], vectors: Floats) -> tuple[list[Referent], list[Choices]]:
-    """Give the referents, and for each mention those that it may mean."""
+def resolve(
+    network: Network, mentions: Sequence[Found], vectors: Floats, related: Iterable[tuple[Span, Span]]
+) -> tuple[list[Referent], list[Choices]]:
+    """Give the referents, and for each mention those that it may mean.
+
+    Names that a fact relates are two things, however alike: Tarn Canada is a subsidiary of Tarn.
+    """
     anaphors = [Anaphor(plain_words(m.text), m.sentence, m.types is not None) for m in mentions]
     pairs, features = antecedent_pairs(anaphors)
     weights = np.exp(np.minimum(network.corefer(vectors, pairs, features), 60).astype(np.float64))
     chances = weights / (1 + np.bincount(pairs[:, 0], weights)[pairs[:, 0]])
     antecedents: defaultdict[int, Choices] = defaultdict(list)
-    likely = chances > 0.005
+    likely = chances > 1e-4
     for (mention, name), chance in zip(pairs[likely].tolist(), chances[likely].tolist(), strict=True):
         antecedents[mention].append((name, chance))
 
-    groups = _group_names(mentions, anaphors, antecedents)
+    words = {m.span: anaphor.words for m, anaphor in zip(mentions, anaphors, strict=True) if anaphor.is_name}
+    apart = {frozenset((words[a], words[b])) for a, b in related if a in words and b in words}
+    groups = _group_names(mentions, anaphors, antecedents, apart)
     owners = {member: number for number, group in enumerate(groups) for member in group.members}
     meanings = [
         [(owners[index], 1.0)] if index in owners else _pool([(owners[name], p) for name, p in antecedents[index]])
         for index in range(len(mentions))
     ]
-    return [_referent(group, mentions) for group in groups], meanings
+    referents = [_referent(group, mentions) for group in groups]
+    return referents, agree([mention.text for mention in mentions], meanings, referents)
 
 
 def _pool(choices: Choices) -> Choices:
@@ -64,7 +71,10 @@ def _pool(choices: Choices) -> Choices:
 
 
 def _group_names(
-    mentions: Sequence[Found], anaphors: Sequence[Anaphor], antecedents: dict[int, Choices]
+    mentions: Sequence[Found],
+    anaphors: Sequence[Anaphor],
+    antecedents: dict[int, Choices],
+    apart: set[frozenset[Words]],
 ) -> list[_Group]:
     spelled_alike: dict[tuple[str, ...], _Group] = {}
     for index, (mention, anaphor) in enumerate(zip(mentions, anaphors, strict=True)):
@@ -80,6 +90,8 @@ def _group_names(
         if group.types[_COUNTRY] > 0.15 * group.types.sum():
             group.country = places.country_of(mentions[first].text)
         choices = _pool([(owners[name], chance) for name, chance in antecedents[first]])
+        own = group.spellings[0]
+        choices = [c for c in choices if not any(frozenset((own, other)) in apart for other in groups[c[0]].spellings)]
         fitting = (n for n, chance in choices if chance >= LEAST_LINK_SCORE and _may_join(group, groups[n], mentions))
         number = countries[group.country] if group.country in countries else next(fitting, len(groups))
         owners.update(dict.fromkeys(group.members, number))
@@ -133,9 +145,16 @@ def _referent(group: _Group, mentions: Sequence[Found]) -> Referent:
         certainty[name] = max(certainty.get(name, 0.0), mention.score)
     sure = min(0.6, max(certainty.values()))
 
-    def fullness(name: str) -> tuple[bool, bool, int, bool, int]:
+    def fullness(name: str) -> tuple[bool, bool, bool, int, bool, int]:
         is_noun = not (group.country and places.is_demonym(name))
-        return certainty[name] >= sure, is_noun, len(name.split()), not name.isupper(), len(name)
+        return (
+            certainty[name] >= sure,
+            is_noun,
+            not name.split()[-1].islower(),
+            len(name.split()),
+            not name.isupper(),
+            len(name),
+        )
 
     names = tuple(sorted(certainty, key=fullness, reverse=True))
     return Referent(group.type, names, tuple(mention.span for mention in members))

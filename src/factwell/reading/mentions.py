@@ -6,12 +6,11 @@ import numpy as np
 
 from factwell.reading.candidates import LEAST_SPAN_SCORE, NAMES, REFERENCE
 from factwell.reading.pieces import Case, Floats, Ints
+from factwell.reading.pronouns import PRONOUNS
 from factwell.reading.windows import Encoded, Window
 from factwell.records import Span
 
 LEAST_NAME_SCORE = 0.3
-# The network marks a pronoun only where it ends a built-in fact, but learnt relations need them all.
-_PRONOUNS = frozenset({"he", "him", "his", "she", "her"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +40,11 @@ def find_mentions(text: str, window: Window, encoded: Encoded) -> tuple[list[Fou
     for (first, last), score in zip(encoded.spans.tolist(), encoded.scores[:, REFERENCE].tolist(), strict=True):
         if score > LEAST_SPAN_SCORE and not in_name[last]:
             chosen[first, last] = score, None
+    # The network marks a pronoun only where it ends a built-in fact, but learnt relations need them all.
     is_short = (pieces.ends - pieces.starts <= 3) & (pieces.cases != Case.SYMBOL)
     for piece in np.flatnonzero(is_short & ~in_name & (pieces.sentences >= window.first_sentence)).tolist():
         start, end = pieces.starts[piece], pieces.ends[piece]
-        if text[start:end].lower() in _PRONOUNS and not (text[start - 1 : start] + text[end : end + 1]).strip(
+        if text[start:end].lower() in PRONOUNS and not (text[start - 1 : start] + text[end : end + 1]).strip(
             ' \r\n.,;"“'
         ):
             chosen.setdefault((piece, piece), (LEAST_SPAN_SCORE, None))

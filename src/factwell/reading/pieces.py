@@ -1,5 +1,6 @@
 """Text as the encoder sees it: word pieces, gathered into windows, and the spans that might be mentions."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ CLS, SEP, MASK = 101, 102, 103
 LONGEST_SENTENCE = 192
 LONGEST_PHRASE = 8
 LONGEST_SPAN = 24
+# The encoder takes these for unknown words, and so for parts of names.
+_PICTOGRAPH = re.compile("[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\ufffc]")
 
 
 class Case(IntEnum):
@@ -82,7 +85,7 @@ def split_pieces(text: str, tokenizer: Tokenizer) -> list[Pieces]:
 
 
 def _rows(text: str, sentence: Span, tokenizer: Tokenizer) -> Iterator[tuple[int, ...]]:
-    written = text[sentence.start : sentence.end]
+    written = _PICTOGRAPH.sub(" ", text[sentence.start : sentence.end])
     encoding = tokenizer.encode(written, add_special_tokens=False)
     is_ascii = written.isascii()
     previous_word, previous_end, case = None, 0, Case.SYMBOL

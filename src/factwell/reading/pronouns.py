@@ -1,0 +1,43 @@
+"""Make "he" and "she" agree with whom they stand for. The network leans too much on who the text is about."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from factwell.reading.antecedents import plain_words
+from factwell.records import Referent
+
+Choices = list[tuple[int, float]]
+"""Indices with their probabilities, the likeliest first."""
+
+PRONOUNS = dict.fromkeys(("he", "him", "his", "himself"), "he") | dict.fromkeys(("she", "her", "herself"), "she")
+GIVEN_NAMES = Path(__file__).parent / "given_names.txt"
+
+# Odds, not bans, and only where somebody else fits: a name doesn't settle anyone's pronoun.
+_DISAGREEMENT, _AGREEMENT = 0.005, 2.0
+_SURE = 0.9
+
+
+@cache
+def _usual_pronouns() -> dict[str, str]:
+    return dict(line.split() for line in GIVEN_NAMES.read_text(encoding="utf-8").splitlines()[1:])
+
+
+def agree(texts: Sequence[str], meanings: Sequence[Choices], referents: Sequence[Referent]) -> list[Choices]:
+    """Reweigh each pronoun's referents by their given names, or by the pronoun that the text has used of them."""
+    usual = _usual_pronouns()
+    known = [usual.get(plain_words(each.name)[0]) if each.type == "PER" else None for each in referents]
+    agreed = []
+    for text, choices in zip(texts, meanings, strict=True):
+        pronoun = PRONOUNS.get(text.lower())
+        people = (known[referent] for referent, _ in choices if referents[referent].type == "PER")
+        if pronoun and any(usual_pronoun in (None, pronoun) for usual_pronoun in people):
+            factors = {None: 1.0, pronoun: _AGREEMENT}
+            odds = [(referent, chance * factors.get(known[referent], _DISAGREEMENT)) for referent, chance in choices]
+            nobody = max(1 - sum(chance for _, chance in choices), 0)
+            total = nobody + sum(weight for _, weight in odds)
+            choices = sorted(((referent, weight / total) for referent, weight in odds), key=lambda choice: -choice[1])
+            if choices[0][1] >= _SURE and known[choices[0][0]] is None:
+                known[choices[0][0]] = pronoun
+        agreed.append(choices)
+    return agreed
