@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, wait
@@ -95,6 +96,8 @@ class Workers:
         import loky
 
         if self._pool is None:
+            # loky replaces a worker whose caches have grown, which is welcome and no news to the user.
+            warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while some jobs", UserWarning)
             with _deaf_to_interrupts():
                 self._pool = loky.ProcessPoolExecutor(
                     self.count, initializer=_serve, initargs=[os.getpid()], env=_ONE_THREAD
