@@ -90,9 +90,9 @@ def profile_reading(records):
     from factwell.reading.pipeline import Pipeline
 
     pipeline, profile = Pipeline(), cProfile.Profile()
-    first, *others = (Document("", record["text"]) for record in records)
-    pipeline.read(first)
-    profile.runcall(lambda: [pipeline.read(document) for document in others])
+    documents = [Document("", record["text"]) for record in records]
+    pipeline.read(Document("", "Ada Vole was born in Lyon."))  # loads the models
+    profile.runcall(lambda: [pipeline.read(document) for document in documents])
     stats = pstats.Stats(profile)
     spent = {(Path(file).name, name): row[3] for (file, _, name), row in stats.stats.items() if "factwell" in file}
     print(

@@ -11,6 +11,7 @@ TYPES = {
     **dict.fromkeys(("Norvik", "Brightwater"), "ORG"),
     **dict.fromkeys(("Lyon", "Dayton", "Toledo"), "CITY"),
     **dict.fromkeys(("Ohio", "Greene County"), "STATE"),
+    **dict.fromkeys(("France", "Denmark"), "COUNTRY"),
 }
 
 

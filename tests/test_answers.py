@@ -55,3 +55,14 @@ def test_every_quote_is_in_its_stored_document(examples):
         assert text[each.start : each.end] == each.quote
         assert all(text[mention.start : mention.end] == mention.text for mention in (each.subject, each.object))
     assert {each.page for each in evidence if each.document.endswith(".pdf")} == {1, 2}
+
+
+def test_a_title_may_come_before_the_name(examples):
+    assert examples.find("Dr Ada Vole") == examples.find("Engineer Ada Vole") == examples.find("ada-vole")
+    assert examples.find("Admiral Vole") == []
+
+
+def test_a_card_can_leave_most_of_a_hubs_facts_unread(examples):
+    (whole,), (short,) = examples.cards("Lyon"), examples.cards("Lyon", most=1)
+    assert short.unlisted["residents"] >= 1
+    assert len(short.steps) + sum(short.unlisted.values()) == len(whole.steps)

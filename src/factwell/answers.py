@@ -1,7 +1,8 @@
 """Questions about an entity: who is meant by a name, what is known of them, and where relations lead."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from math import prod
 
@@ -10,8 +11,10 @@ from factwell.facts import PROFESSION, Entity, Fact, Status, Value
 from factwell.schema import Schema, places
 from factwell.schema.names import fold
 from factwell.store import Selection, Store
+from factwell.store.browsing import Filter
 
 MOST_PARTIAL_MATCHES = 20
+_HONORIFICS = {"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "sir", "dame"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,8 @@ class Card:
     entity: Entity
     steps: tuple[Step, ...]
     """Its accepted facts and their conflicts: first its own, in the schema's order, then those that point at it."""
+    unlisted: Mapping[str, int]
+    """For each relation, how many more facts point at it than were asked for."""
 
     @property
     def summary(self) -> str:
@@ -67,7 +72,21 @@ def find(store: Store, name: str) -> list[Entity]:
         return [by_id]
     if not named and (country := places.country_of(name)):
         named = store.entities.named(fold(country))
-    return named or store.entities.search(key, MOST_PARTIAL_MATCHES)
+    return named or store.entities.search(key, MOST_PARTIAL_MATCHES) or _without_title(store, key.split())
+
+
+def _without_title(store: Store, words: Sequence[str]) -> list[Entity]:
+    """Those meant by "Dr Vole", or by "Senator Ames" if they hold that title."""
+
+    def forms_of_address(entity: Entity) -> set[str]:
+        titles = store.facts.select(Selection(subject=entity.id, relations=["title"]))
+        return _HONORIFICS.union(*(fold(fact.evidence[0].object.text + f" {fact.object}").split() for fact in titles))
+
+    for count in range(1, min(len(words), 4)):
+        named = store.entities.named(" ".join(words[count:]))
+        if found := [e for e in named if e.type == "PER" and forms_of_address(e).issuperset(words[:count])]:
+            return found
+    return []
 
 
 def suggest(store: Store, name: str, limit: int) -> list[Entity]:
@@ -87,13 +106,23 @@ def require(store: Store, name: str) -> list[Entity]:
     raise NotFoundError(f"Nothing here is called {name!r}." + (f" Did you mean {near}?" if near else ""))
 
 
-def card(store: Store, schema: Schema, entity: Entity) -> Card:
+def card(store: Store, schema: Schema, entity: Entity, most: int | None = None) -> Card:
     statuses: tuple[Status, ...] = ("accepted", "conflict")
     steps = [Step(f.relation, f.object, f) for f in store.facts.select(Selection(subject=entity.id, statuses=statuses))]
-    for fact in store.facts.select(Selection(object=entity.id)):
-        steps.append(Step(_backwards(schema, fact.relation), fact.subject, fact))
+    # An alias that became the entity's name says nothing.
+    steps = [step for step in steps if step.relation != "alias" or fold(str(step.target)) != fold(entity.name)]
+    incoming, unlisted = Filter(entity.id, "object"), Counter[str]()
+    for relation, count in store.browsing.count(incoming).items():
+        selections = [Selection(object=entity.id, relations=[relation])]
+        if most is not None and count > most:
+            ids = store.browsing.fact_ids(replace(incoming, relations=[relation]), "prominence", most)
+            selections = [Selection(id=fact_id) for fact_id in ids]
+            unlisted[_backwards(schema, relation)] += count - most
+        facts = (fact for selection in selections for fact in store.facts.select(selection))
+        steps += (Step(_backwards(schema, relation), fact.subject, fact) for fact in facts)
     order = {name: index for index, name in enumerate((PROFESSION, *schema.names))}
-    return Card(entity, tuple(sorted(steps, key=lambda s: (order.get(s.relation, len(order)), s.relation, *_rank(s)))))
+    steps.sort(key=lambda step: (order.get(step.relation, len(order)), step.relation, *_rank(step)))
+    return Card(entity, tuple(steps), dict(unlisted))
 
 
 def step_from(schema: Schema, entity_id: str, fact: Fact) -> Step:

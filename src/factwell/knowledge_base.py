@@ -197,11 +197,11 @@ class KnowledgeBase:
         """Entities whose names are spelled nearly so."""
         return answers.suggest(self.store, name, limit)
 
-    def cards(self, name: str | Entity) -> list[Card]:
-        """All that is known of each entity that a name may mean."""
+    def cards(self, name: str | Entity, most: int | None = None) -> list[Card]:
+        """All that is known of each entity that a name may mean. `most` bounds each relation that points at it."""
         with self.store.database.snapshot():
             schema = self.schema
-            return [answers.card(self.store, schema, entity) for entity in self._meant(name)]
+            return [answers.card(self.store, schema, entity, most) for entity in self._meant(name)]
 
     def ask(self, name: str | Entity, relation: str, *further: str) -> list[Answer]:
         """Follow relations from each entity that a name may mean: `ask("Ada Vole", "spouse", "title")`."""

@@ -14,6 +14,11 @@ def test_a_name_in_use_goes_before_its_acronym():
     assert subjects(*repeated(2, "[ORG Glass Union|GU]"), *repeated(3, "[ORG GU]"))[0].name == "Glass Union"
 
 
+def test_an_acronym_in_another_letter_case_is_no_fuller_name():
+    readings = [*repeated(3, "[ORG Glass Union|GU]"), *repeated(3, "[ORG GU|Gu]"), *repeated(2, "[ORG GU]")]
+    assert subjects(*readings)[0].name == "Glass Union"
+
+
 def test_an_id_never_passes_to_a_namesake_and_outlasts_later_documents():
     def keller(born, date):
         return sketch("[PER John Keller]", f"John Keller > date_of_birth > {born}", date=date)

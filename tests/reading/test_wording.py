@@ -253,3 +253,17 @@ def test_a_claim_is_described_in_the_documents_offsets_even_with_one_end_elsewhe
     assert far.wording.pattern == ()
     assert near.wording.negated
     assert far.wording.negated
+
+
+@pytest.mark.parametrize(
+    ("sentence", "supposed"),
+    [
+        ("The preacher called for the {assassination} of [Tom Reed].", True),
+        ("Six men were held over the attempted {assassination} of [Tom Reed].", True),
+        ("[Tom Reed] survived an {assassination} attempt.", True),
+        ("Riots followed the {assassination} of [Tom Reed].", False),
+        ("[Tom Reed] was charged with attempted {murder}.", False),
+    ],
+)
+def test_a_killing_that_was_only_intended_is_supposed(sentence, supposed):
+    assert worded(sentence).hypothetical is supposed

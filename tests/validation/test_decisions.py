@@ -99,3 +99,11 @@ def test_an_id_depends_on_what_the_fact_says_and_on_nothing_else():
         facts_of(born(date, 0.9, "date_of_birth"))[0] for date in ("2 March 1968", "March 2, 1968", "1969")
     )
     assert first.id == second.id != other.id
+
+
+def test_a_country_that_one_document_in_many_gives_is_doubted_unless_confirmed():
+    usual = [born("France", 0.95, "nationality", f"In note {number}, Ada Vole is of") for number in range(8)]
+    stray = born("Denmark", 0.8, "nationality")
+    assert statuses(facts_of(*usual, stray)) == {"France": "accepted", "Denmark": "doubtful"}
+    assert statuses(facts_of(*usual[:3], stray)) == {"France": "accepted", "Denmark": "accepted"}
+    assert statuses(facts_of(*usual, stray, judge=lambda fact: True)) == {"France": "accepted", "Denmark": "accepted"}

@@ -11,7 +11,7 @@ from factwell.interchange.exports.jsonl import Record, end_record, fact_record
 from factwell.knowledge_base import KnowledgeBase
 from factwell.schema.names import fold
 
-_FULL_CARDS, _NAMESAKES_SHOWN = 3, 15
+_FULL_CARDS, _NAMESAKES_SHOWN, _INCOMING_FETCHED = 3, 15, 5
 
 
 def ask(
@@ -33,7 +33,7 @@ def ask(
                 say(f"The documents state no {' → '.join(relations)} of {name}.")
             print_json([_answer_record(answer) for answer in answers]) if json else _show_answers(answers, everything)
         else:
-            cards = base.cards(name)
+            cards = base.cards(name, None if json or everything else _INCOMING_FETCHED)
             print_json([_card_record(card) for card in cards]) if json else _show_cards(name, cards, everything)
 
 

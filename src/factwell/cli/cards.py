@@ -38,8 +38,8 @@ def card_lines(card: Card, everything: bool) -> Iterator[RenderableType]:
         for step in steps[: None if everything else _STEPS_SHOWN]:
             yield _indented(_claim(step), 2)
             yield from _quotes(step, everything)
-        if not everything and len(steps) > _STEPS_SHOWN:
-            yield _indented(Text(f"and {len(steps) - _STEPS_SHOWN:,} more (--all shows them)", "dim"), 2)
+        if not everything and (more := max(len(steps) - _STEPS_SHOWN, 0) + card.unlisted.get(relation, 0)):
+            yield _indented(Text(f"and {more:,} more (--all shows them)", "dim"), 2)
 
 
 def namesake_line(card: Card) -> RenderableType:

@@ -96,6 +96,11 @@ def _best_name(nodes: list[Node], uses: dict[str, int], kind: EntityType) -> str
     """The most used of the names that are full, in the spelling most used."""
     if kind in PLACE_TYPES:
         uses = {name: count for name, count in uses.items() if uses.keys().isdisjoint(nouns_for(name))}
+    if kind == "ORG":  # "Un" and "Nasa" are acronyms too, in another letter case
+        acronyms = {name for name in uses if name.isupper() and organisation_names.parse(name).acronym}
+        uses = {
+            name: count for name, count in uses.items() if name.upper() not in acronyms or count >= uses[name.upper()]
+        }
     forms: Counter[str] = Counter()
     for name, count in uses.items():
         forms[fold(name)] += count

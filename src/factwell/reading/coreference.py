@@ -2,24 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from factwell.reading.antecedents import Anaphor, antecedent_pairs, plain_words
+from factwell.reading.decoding import Proposal
 from factwell.reading.mentions import Found
 from factwell.reading.network import Network
 from factwell.reading.pieces import Floats
 from factwell.reading.pronouns import Choices, agree
 from factwell.reading.spellings import Words, resemble, two_people
-from factwell.records import ENTITY_TYPES, PLACE_TYPES, EntityType, Referent, Span
+from factwell.records import ENTITY_TYPES, PLACE_TYPES, EntityType, Referent
 from factwell.schema import places
 
 LEAST_LINK_SCORE = 0.65
 
+Stated = dict[frozenset[Words], bool]
+
 _COUNTRY = ENTITY_TYPES.index("COUNTRY")
-_LONGEST_APPOSITION = 40
+_LEAST_STATED_SCORE = 0.4
 _MOST_SPELLINGS = 24
 
 
@@ -36,7 +39,7 @@ class _Group:
 
 
 def resolve(
-    network: Network, mentions: Sequence[Found], vectors: Floats, related: Iterable[tuple[Span, Span]]
+    network: Network, mentions: Sequence[Found], vectors: Floats, proposals: Sequence[Proposal]
 ) -> tuple[list[Referent], list[Choices]]:
     """Give the referents, and for each mention those that it may mean.
 
@@ -52,8 +55,13 @@ def resolve(
         antecedents[mention].append((name, chance))
 
     words = {m.span: anaphor.words for m, anaphor in zip(mentions, anaphors, strict=True) if anaphor.is_name}
-    apart = {frozenset((words[a], words[b])) for a, b in related if a in words and b in words}
-    groups = _group_names(mentions, anaphors, antecedents, apart)
+    # For two spellings, whether the text gives one as an alias of the other, or else relates them.
+    stated = {
+        frozenset((words[each.subject], words[each.object])): each.relation.value == "name"
+        for each in sorted(proposals, key=lambda each: each.score)
+        if each.score >= _LEAST_STATED_SCORE and each.subject in words and each.object in words
+    }
+    groups = _group_names(mentions, anaphors, antecedents, stated)
     owners = {member: number for number, group in enumerate(groups) for member in group.members}
     meanings = [
         [(owners[index], 1.0)] if index in owners else _pool([(owners[name], p) for name, p in antecedents[index]])
@@ -74,7 +82,7 @@ def _group_names(
     mentions: Sequence[Found],
     anaphors: Sequence[Anaphor],
     antecedents: dict[int, Choices],
-    apart: set[frozenset[Words]],
+    stated: Stated,
 ) -> list[_Group]:
     spelled_alike: dict[tuple[str, ...], _Group] = {}
     for index, (mention, anaphor) in enumerate(zip(mentions, anaphors, strict=True)):
@@ -90,9 +98,7 @@ def _group_names(
         if group.types[_COUNTRY] > 0.15 * group.types.sum():
             group.country = places.country_of(mentions[first].text)
         choices = _pool([(owners[name], chance) for name, chance in antecedents[first]])
-        own = group.spellings[0]
-        choices = [c for c in choices if not any(frozenset((own, other)) in apart for other in groups[c[0]].spellings)]
-        fitting = (n for n, chance in choices if chance >= LEAST_LINK_SCORE and _may_join(group, groups[n], mentions))
+        fitting = (n for n, chance in choices if chance >= LEAST_LINK_SCORE and _may_join(group, groups[n], stated))
         number = countries[group.country] if group.country in countries else next(fitting, len(groups))
         owners.update(dict.fromkeys(group.members, number))
         if group.country:
@@ -108,23 +114,19 @@ def _group_names(
     return groups
 
 
-def _may_join(new: _Group, old: _Group, mentions: Sequence[Found]) -> bool:
+def _may_join(new: _Group, old: _Group, stated: Stated) -> bool:
     """The network's choice stands only where the types, and the spellings or the wording, allow it."""
     if len(old.spellings) >= _MOST_SPELLINGS or (new.country and old.country) or not _types_agree(new, old):
         return False
     words = new.spellings[0]
+    if said := [stated[pair] for other in old.spellings if (pair := frozenset((words, other))) in stated]:
+        return all(said)
     if old.type == "PER" and any(two_people(words, other) for other in old.spellings):
         return False
     # "Maverick" resembles both Maverick Films and Maverick Records, and mustn't join them.
     fuller = [other for other in old.spellings if len(other) > 1] if len(words) > 1 else []
     shares_surname = old.type == "PER" and any(words[-1] == other[-1] for other in old.spellings)
-    if shares_surname or any(resemble(words, other) for other in fuller or old.spellings):
-        return True
-    # Otherwise it must be given as another name: "Tarn, formerly Lakeside Software".
-    first = mentions[new.members[0]]
-    latest = mentions[max((member for member in old.members if member < new.members[0]), default=old.members[0])]
-    is_beside = first.sentence == latest.sentence and first.span.start - latest.span.end <= _LONGEST_APPOSITION
-    return is_beside and old.type not in PLACE_TYPES
+    return shares_surname or any(resemble(words, other) for other in fuller or old.spellings)
 
 
 def _types_agree(new: _Group, old: _Group) -> bool:

@@ -63,8 +63,7 @@ class Analysis:
             for span, score in zip(window.offsets(encoded.spans), encoded.scores[:, VALUE].tolist(), strict=True):
                 if score >= LEAST_CLAIM_SCORE:
                     values.append(Argument(*span, document.text[span.start : span.end], span_score=score))
-        related = ((each.subject, each.object) for each in proposals if each.score >= 0.5 and not each.relation.value)
-        referents, choices = resolve(self._network, found, np.concatenate(vectors), related) if found else ([], [])
+        referents, choices = resolve(self._network, found, np.concatenate(vectors), proposals) if found else ([], [])
         meanings = {
             mention.span: [
                 Argument(*mention.span, mention.text, referent, None, round(mention.score, 4), round(chance, 4))

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from factwell.facts import JUDGED, Entity, Evidence, Fact, Mention, Value
+from factwell.facts import JUDGED, Entity, Evidence, Fact, Mention, Status, Value
 from factwell.linking import Linking
 from factwell.records import Argument, Claim, Reading, Span
 from factwell.schema import Relation, Schema, values
@@ -22,6 +22,7 @@ Judge = Callable[[Fact], bool | None]
 
 _MOST_RIVALS = 50
 """A value is compared with this many of its slot's best, so that a huge slot costs linear time."""
+_OUTNUMBERED, _STRAY_ODDS = 8, 0.06
 _WITHIN = re.compile(r"\s*(?:,|\(|,?\s*in(?: the)?)\s*", re.IGNORECASE)
 DENIED, SUPPOSED = "denied", "hypothetical"
 
@@ -56,7 +57,7 @@ def settle(weighed: Iterable[Fact], schema: Schema, judge: Judge | None = None) 
     facts = []
     for (_, name), rivals in sorted(slots.items()):
         if len(rivals) > 1:
-            relation = schema[name]
+            relation, rivals = schema[name], _doubt_stray_countries(rivals)
             rivals = _merge_redundant(rivals, relation.value) if relation.value else rivals
             rivals = _mark_conflicts(rivals, relation) if relation.single else rivals
         facts += sorted(rivals, key=lambda fact: (not fact.accepted, -fact.confidence, fact.id))
@@ -140,6 +141,27 @@ def _best_first(facts: Iterable[Fact]) -> list[Fact]:
 
     accepted = (fact for fact in facts if fact.accepted)
     return sorted(accepted, key=lambda fact: (not is_confirmed(fact), -support(fact), -fact.confidence, fact.id))
+
+
+def _doubt_stray_countries(rivals: list[Fact]) -> list[Fact]:
+    """A head of state is named beside every country that she meets, and now and then one is misread as hers."""
+    documents = {
+        fact.id: len({piece.document for piece in fact.evidence})
+        for fact in rivals
+        if fact.accepted and isinstance(fact.object, Entity) and fact.object.type == "COUNTRY"
+    }
+    most = max(documents.values(), default=0)
+
+    def doubted(fact: Fact) -> Fact:
+        if fact.id not in documents or documents[fact.id] * _OUTNUMBERED > most or is_confirmed(fact):
+            return fact
+        odds = fact.confidence * _STRAY_ODDS
+        confidence = round(max(odds / (odds + 1 - fact.confidence), NEGLIGIBLE), 4)
+        reasons = (*fact.reasons, ("far more documents give another country", round(confidence - fact.confidence, 4)))
+        status: Status = "accepted" if confidence >= ACCEPTANCE else "doubtful"
+        return replace(fact, confidence=confidence, status=status, reasons=reasons)
+
+    return list(map(doubted, rivals))
 
 
 def _merge_redundant(rivals: Sequence[Fact], value_type: str) -> list[Fact]:

@@ -26,6 +26,8 @@ SUPPOSING = lexicon(
     "possible likely unlikely unclear uncertain doubtful unconfirmed "
     "speculation possibility prospect chance proposal intention bid talk ambition favourite favorite"
 )
+KILLINGS = lexicon("assassination execution murder killing")
+INTENDING = lexicon("attempt plot threat demand urge advocate survive escape")
 ASKING = lexicon("ask invite")
 TAKING_FOR_GRANTED = lexicon("know realise realize regret mention reveal disclose forget notice tell aware hide deny")
 PERHAPS = lexicon("perhaps maybe possibly potentially supposedly purportedly hypothetically conceivably")

@@ -13,6 +13,8 @@ def within_phrases(joint: Joint) -> Doubt | None:
             return Doubt.DENIED
         if index in joint.ends and joint.word(index) in cues.NOT_YET_AFTER_A_HYPHEN:
             return Doubt.SUPPOSED
+        if lemma in cues.KILLINGS and _is_only_intended(joint, index):
+            return Doubt.SUPPOSED
         if index in joint.ends and _is_contrasted(joint, index):
             return Doubt.DENIED
         if inner and not joint.is_name(index):
@@ -45,6 +47,18 @@ def _is_not_yet(joint: Joint, noun: int) -> bool:
         joint.has(noun, cues.NOT_YET, ("amod",))
         or before == ("would", "-", "be")
         or (joint.word(noun + 1) == "-" and joint.word(noun + 2) in cues.NOT_YET_AFTER_A_HYPHEN)
+    )
+
+
+def _is_only_intended(joint: Joint, killing: int) -> bool:
+    """ "The attempted assassination of", "an assassination plot", "called for the execution of"."""
+    if killing not in joint.ends or any(joint.lemma(i) in cues.IN_COURT | {"convict", "guilty"} for i in joint.path):
+        return False
+    above = joint.head(killing)
+    return (
+        joint.has(killing, ("attempt", "attempted", "failed", "foiled"), ("amod",))
+        or joint.lemma(above) in cues.INTENDING
+        or (joint.lemma(above) == "for" and joint.lemma(joint.head(above)) == "call")
     )
 
 
