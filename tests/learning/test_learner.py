@@ -117,7 +117,7 @@ def test_learn_then_add_the_model_to_a_knowledge_base(task, tmp_path, run):
 
 def test_a_failed_run_destroys_nothing(task, tmp_path, run):
     (model := tmp_path / "old.model").write_text("old")
-    status, _, messages = run("learn", tmp_path / "none", "--facts", task / "facts.csv", "-o", model)
+    status, _, messages = run("learn", task / "documents.jsonl", "--facts", task / "facts.csv", "-o", model)
     assert status == 1 and "define yours in a schema file" in messages and model.read_text() == "old"
     status, _, messages = run("learn", task / "documents.jsonl", "--facts", model, "-o", model)
     assert status == 1 and "one of the inputs" in messages

@@ -13,10 +13,10 @@ from scipy.special import expit, logit
 
 from factwell.learning.bags import Flags
 from factwell.reading.pieces import Floats
+from factwell.validation import ACCEPTANCE
 
 USUAL_KNOWN_SHARE, LEAST_KNOWN_SHARE = 0.6, 0.3
 """Of the bags learnt from. Without a floor, a model that ranks nothing would seem to be right about everything."""
-ACCEPTED = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ def calibrate(margins: Floats, known: Flags, weights: Floats) -> Calibration:
 
     bounds = [(0.01, None), (None, None), (logit(LEAST_KNOWN_SHARE), logit(0.99))]
     slope, intercept, odds = optimize.minimize(loss, [2.0, 0.0, logit(USUAL_KNOWN_SHARE)], bounds=bounds).x.tolist()
-    accepted = expit(slope * standard + intercept) >= ACCEPTED
+    accepted = expit(slope * standard + intercept) >= ACCEPTANCE
     right = float((accepted & known).sum())
     return Calibration(
         slope=slope / spread,
