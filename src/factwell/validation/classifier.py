@@ -19,8 +19,9 @@ FOLDS = 5
 _TREES = 80
 _DEPTH = 11
 _LEAF = 8
-_LOOSENESS = 0.02
+_LOOSENESS = 0.0015
 """The regression's inverse penalty, on standardised inputs."""
+_FREE = 0.1
 _MARGIN = 0.01
 _PROBABILITIES = {"reader_score", "other_source_score", "subject_span", "object_span", "link"}
 _PROBABILITIES |= {"best_trigger", "pattern_precision"}
@@ -55,8 +56,11 @@ class Classifier:
         terms, _ = _terms(columns, groups)
         centres = terms.mean(axis=0)
         inputs = np.column_stack([log_odds(votes, _MARGIN), terms - centres])
-        # The forest is given a free hand, and a flag that is seldom set is held as firmly as a common one.
-        scale = np.concatenate([[0.1], np.maximum(terms.std(axis=0), 0.3)])
+        # A few hundred documents support only small corrections to the forest's vote and the reader's score, which
+        # are left free. A flag that is seldom set is held as firmly as a common one.
+        scale = np.concatenate([[_FREE], np.maximum(terms.std(axis=0), 0.3)])
+        if _names(groups)[0][0] == "reader_score":
+            scale[1] = _FREE
         model = LogisticRegression(C=_LOOSENESS, max_iter=1000).fit(inputs / scale, correct)
         weights = np.concatenate([model.intercept_, model.coef_[0] / scale])
         return cls(tuple(groups), _grow(columns, correct), means, centres, weights)

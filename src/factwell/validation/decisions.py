@@ -12,7 +12,7 @@ from factwell.records import Argument, Claim, Reading, Span
 from factwell.schema import Relation, Schema, values
 from factwell.validation.witnesses import Statement, Witness, strength
 
-ACCEPTANCE = 0.4
+ACCEPTANCE = 0.45
 """The confidence from which a fact is accepted and a sentence is cited for it."""
 NEGLIGIBLE = 0.05
 """Below this a claim is no fact at all, unless a person judged it or it sank by being denied or supposed."""
