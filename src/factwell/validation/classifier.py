@@ -121,7 +121,8 @@ def _grow(columns: Floats, correct: NDArray[np.bool_]) -> Forest:
 
 def _terms(columns: Floats, groups: Sequence[str]) -> tuple[Floats, list[int]]:
     """The features on scales that suit a regression, and the group of each."""
-    terms, term_groups = [], []
+    terms: list[NDArray[Any]] = []
+    term_groups: list[int] = []
     for column, (name, group) in zip(columns.T, _names(groups), strict=True):
         if name == "relation":
             terms += [column == index for index in range(len(RELATIONS))]
