@@ -9,6 +9,8 @@ from factwell.records import EntityType, Qualifier
 Status = Literal["accepted", "doubtful", "conflict", "rejected"]
 """`conflict`: believable, but a single-valued relation has a better value. `rejected`: by a person."""
 
+ACCEPTED: tuple[Status, ...] = ("accepted",)
+
 TYPE_NAMES: dict[EntityType, str] = {
     "PER": "person",
     "ORG": "organisation",

@@ -13,7 +13,7 @@ from factwell.building import ledger, reviewing
 from factwell.building.report import BuildReport, Progress, no_progress
 from factwell.connections import Chain
 from factwell.errors import ModelError, NotFoundError
-from factwell.facts import PROFESSION, Entity, Fact, Status
+from factwell.facts import ACCEPTED, PROFESSION, Entity, Fact, Status
 from factwell.interchange.exports import format_of, write_facts
 from factwell.judgements import Judgement
 from factwell.output import writing
@@ -110,7 +110,7 @@ class KnowledgeBase:
     def remove(self, *documents: PathLike) -> list[str]:
         """Remove documents, by id or by the path of their file, and all that rested on them. Give their ids."""
         stored, ids = self.store.documents, []
-        for name in map(os.fspath, documents):
+        for name in map(_path_text, documents):
             found = self._documents_meant(name)
             if not found:
                 raise NotFoundError(
@@ -165,7 +165,7 @@ class KnowledgeBase:
 
     def split(self, entity: str | Entity, *documents: PathLike) -> Judgement:
         """Make another entity of the one that these documents name. They are given by id or by path."""
-        ids = [each for name in map(os.fspath, documents) for each in self._documents_meant(name) or [name]]
+        ids = [each for name in map(_path_text, documents) for each in self._documents_meant(name) or [name]]
         return self._applied(reviewing.split(self.store, _id(entity), ids))
 
     def undo(self, judgement: int | Judgement) -> None:
@@ -230,7 +230,7 @@ class KnowledgeBase:
     def facts(
         self,
         *relations: str,
-        statuses: Collection[Status] | None = ("accepted",),
+        statuses: Collection[Status] | None = ACCEPTED,
         least_confidence: float | None = None,
         derived: bool = False,
     ) -> Iterator[Fact]:
@@ -303,6 +303,10 @@ class KnowledgeBase:
             from factwell.building.derivation import derive
 
             derive(self.store, progress)
+
+
+def _path_text(path: PathLike) -> str:
+    return os.fspath(path)
 
 
 def _id(thing: str | Entity | Fact) -> str:

@@ -77,3 +77,9 @@ def test_a_worker_that_is_still_starting_ignores_an_interrupt(capfd):
     finally:
         signal.signal(signal.SIGINT, before)
     assert "KeyboardInterrupt" not in capfd.readouterr().err
+
+
+def test_a_reader_that_fails_on_everything_stops_the_build(base, monkeypatch):
+    monkeypatch.setattr(Pipeline, "read", lambda self, document: 1 / 0)
+    with pytest.raises(FactwellError, match="Install factwell again"):
+        base.build(Document("good", "Ada Vole was born in Aarhus."))

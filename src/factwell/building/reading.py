@@ -84,4 +84,13 @@ def _read(batch: Batch, models: tuple[bytes, ...], digest: str) -> list[Reading]
     except FactwellError:
         raise
     except Exception as error:  # One document must not end a build.
+        _check_installation(pipeline)
         return Failure(f"the reader failed ({type(error).__name__}: {str(error)[:200]})")
+
+
+def _check_installation(pipeline: Pipeline) -> None:
+    """Tell a reader that fails on everything from a document that it fails on."""
+    try:
+        pipeline.read(Document("", "Ada Vole was born in Lyon."))
+    except Exception as error:
+        raise ModelError(f"The reader can't run ({type(error).__name__}: {error}). Install factwell again.") from error

@@ -9,12 +9,11 @@ from typing import Any
 
 import msgspec
 
-from factwell.facts import Evidence, Fact, Status, Value
+from factwell.facts import ACCEPTED, Evidence, Fact, Status, Value
 from factwell.store.database import Database
 from factwell.store.entities import Entities
 
 _EVIDENCE = msgspec.json.Decoder(list[Evidence])
-_ACCEPTED: tuple[Status, ...] = ("accepted",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +24,7 @@ class Selection:
     subject: str | None = None
     object: str | None = None
     relations: Collection[str] | None = None
-    statuses: Collection[Status] | None = _ACCEPTED
+    statuses: Collection[Status] | None = ACCEPTED
     least_confidence: float | None = None
 
     def where(self) -> tuple[str, list[Any]]:

@@ -44,7 +44,7 @@ class Weights:
         if not self.exclusive:
             return scores
         second, best = np.sort(np.hstack([scores, np.zeros_like(scores[:, :1])]), axis=1)[:, -2:].T[:, :, None]
-        return scores - np.where(scores == best, second, best)
+        return (scores - np.where(scores == best, second, best)).astype(scores.dtype)
 
 
 @dataclass(frozen=True, eq=False)
