@@ -1,0 +1,29 @@
+"""Files that released versions wrote. They are never regenerated: each must open whole in every later version."""
+
+import gzip
+from pathlib import Path
+
+import pytest
+
+from factwell import Document, KnowledgeBase
+
+RELEASED = sorted((Path(__file__).parent / "released").glob("format-*.db.gz"))
+
+
+@pytest.mark.parametrize("released", RELEASED, ids=lambda path: path.name)
+def test_a_released_knowledge_base_keeps_its_documents_judgements_claims_and_model(released, tmp_path):
+    def check(base):
+        assert base.document("ada").date == "2021-05-12"
+        assert base.find("Edda Vole") == base.find("Ada Vole")
+        assert [str(fact.object) for fact in base.facts("residence", statuses=["rejected"])] == ["Lyon"]
+        (birth,) = base.facts("place_of_birth")
+        assert "checked:notes" in birth.evidence[0].sources
+        assert [str(answer.target) for answer in base.ask("Rita Osmond", "sponsor")] == ["Tessel Bank"]
+
+    path = tmp_path / "released.db"
+    path.write_bytes(gzip.decompress(released.read_bytes()))
+    with KnowledgeBase(path) as base:
+        check(base)
+        base.build(Document("new", "Nina Falk is a runner. She is sponsored by Pellam Bank."))
+        check(base)
+        assert [str(answer.target) for answer in base.ask("Nina Falk", "sponsor")] == ["Pellam Bank"]
