@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 from linking.sketches import grouping, linked, repeated, sketch, subjects
 
-from factwell.errors import FactwellError, NotFoundError
-from factwell.linking import Anchor, Constraint, merge, split
+from factwell.errors import NotFoundError
+from factwell.linking import Anchor, Constraint, merge, separate
 
 
 def merged(readings, one, other, earlier=()):
@@ -14,7 +16,8 @@ def merged(readings, one, other, earlier=()):
 def detached(readings, leaving, earlier=()):
     linking = linked(*readings, constraints=list(earlier))
     own = linking.ids[leaving[0].document][0]
-    return [*earlier, *split(readings, linking, own, [reading.document for reading in leaving])]
+    ids = {each.document: tuple("left" if e == own else e for e in linking.ids[each.document]) for each in leaving}
+    return [*earlier, *separate(readings, replace(linking, ids=linking.ids | ids), "left", own)]
 
 
 def test_a_merge_holds_for_later_documents_and_outlasts_a_removal():
@@ -67,7 +70,3 @@ def test_what_cannot_be_judged_is_refused():
     linking, own = linked(*readings), subjects(*readings)[0].id
     with pytest.raises(NotFoundError, match="nobody"):
         merge(readings, linking, own, "nobody")
-    with pytest.raises(NotFoundError, match="elsewhere"):
-        split(readings, linking, own, ["elsewhere"])
-    with pytest.raises(FactwellError, match="not all"):
-        split(readings, linking, own, [reading.document for reading in readings])

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import cycle
 
-from factwell.errors import FactwellError, NotFoundError
+from factwell.errors import NotFoundError
 from factwell.linking.nodes import Node, Page
 from factwell.linking.records import Anchor, Constraint, Linking
 from factwell.records import Reading
@@ -14,25 +14,13 @@ from factwell.records import Reading
 def merge(readings: Iterable[Reading], linking: Linking, first: str, second: str) -> list[Constraint]:
     """The constraints that make two entities one. `readings` must include those that name either."""
     readings = list(readings)
-    return _together([anchor for entity in (first, second) for anchor, _ in _anchors(readings, linking, entity)])
-
-
-def split(readings: Iterable[Reading], linking: Linking, entity: str, documents: Collection[str]) -> list[Constraint]:
-    """The constraints that make one entity of what `documents` call `entity`, and another of the rest."""
-    anchors, chosen = _anchors(readings, linking, entity), set(documents)
-    if strangers := chosen - {document for _, document in anchors}:
-        raise NotFoundError(f"the document {min(strangers)!r} doesn't name {entity}")
-    leaving = list(dict.fromkeys(anchor for anchor, document in anchors if document in chosen))
-    staying = sorted({anchor for anchor, _ in anchors}.difference(leaving))
-    if not leaving or not staying:
-        raise FactwellError(f"to split {entity}, choose some of the documents that name it, but not all")
-    return _apart(leaving, staying)
+    return _together([anchor for entity in (first, second) for anchor in _anchors(readings, linking, entity)])
 
 
 def separate(readings: Iterable[Reading], linking: Linking, first: str, second: str) -> list[Constraint]:
     """The constraints that keep two entities as they are, and apart."""
     readings = list(readings)
-    one, other = ([anchor for anchor, _ in _anchors(readings, linking, entity)] for entity in (first, second))
+    one, other = (_anchors(readings, linking, entity) for entity in (first, second))
     return _apart(one, other)
 
 
@@ -42,9 +30,9 @@ def _apart(first: list[Anchor], second: list[Anchor]) -> list[Constraint]:
     return _together(first) + _together(second) + apart
 
 
-def _anchors(readings: Iterable[Reading], linking: Linking, entity: str) -> list[tuple[Anchor, str]]:
+def _anchors(readings: Iterable[Reading], linking: Linking, entity: str) -> list[Anchor]:
     anchors = sorted(
-        (_anchor(reading, index), reading.document)
+        _anchor(reading, index)
         for reading in readings
         for index, own in enumerate(linking.ids.get(reading.document, ()))
         if own == entity and reading.referents[index].mentions
