@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from linking.sketches import grouping, repeated, sketch, subjects
+from linking.sketches import grouping, linked, repeated, sketch, subjects
 
 
 @pytest.mark.parametrize(
@@ -128,3 +128,21 @@ def test_one_slip_of_the_reader_does_not_join_two_people():
     slip = sketch("[PER Edda Quill|Nora Vane] [ORG Norvik]")
     assert grouping(*readings, slip) == "aaabbba"
     assert subjects(*readings, slip)[0].aliases == ()
+
+
+def test_relatives_whom_one_document_names_in_full_are_not_variants_of_one_name():
+    family = sketch(
+        "[PER Edda Amsel] [PER Hal Amsel] [PER Hal Bruno Amsel]",
+        "Edda Amsel > parent > Hal Amsel",
+        "Edda Amsel > relative > Hal Bruno Amsel",
+    )
+    assert len(linked(family).entities) == 3
+
+
+def test_a_name_given_to_two_people_does_not_join_them():
+    gang = sketch(
+        "[PER Edda Quill] [PER Tom Reed] [PER Harbour Foxes]",
+        "Edda Quill > alias > Harbour Foxes",
+        "Tom Reed > alias > Harbour Foxes",
+    )
+    assert len(set(linked(gang).ids[gang.document][:2])) == 2

@@ -100,7 +100,7 @@ def _join_variants(clusters: dict[PersonName, list[Cluster]], matcher: Matcher) 
             (other, _VARIANT[kind] - ease)
             for handle in handles
             for variant, other in seen[handle]
-            if variant != name and (kind := match(name, variant))
+            if variant != name and (kind := match(name, variant)) and not _of_one_family(clusters[name][0], other)
         ]
         for cluster in clusters[name]:
             borne[cluster] = [name]
@@ -109,6 +109,12 @@ def _join_variants(clusters: dict[PersonName, list[Cluster]], matcher: Matcher) 
             for handle in handles if left else ():
                 if left and len(seen[handle]) < 4 * CANDIDATES:
                     seen[handle].append((name, left))
+
+
+def _of_one_family(one: Cluster, other: Cluster) -> bool:
+    """A document that tells of relatives and names both in full means two people: sons take their fathers' names."""
+    other = other.current
+    return bool(one.kin and other.kin and {node.page for node in one.kin} & {node.page for node in other.kin})
 
 
 def _settle(
@@ -146,9 +152,12 @@ def _other_names(groups: Names) -> Iterator[tuple[Node, PersonName, PersonName, 
 
 def _join_aliases(full: Names, matcher: Matcher) -> None:
     """Names with nothing in common, which documents give to one person."""
+    # A name that a document gives to two people, as to a gang, is neither's.
+    given = Counter((node.page, other) for node, _, other, claimed in _other_names(full) if claimed)
+    taken = {key for key, count in given.items() if count > 1}
     votes: dict[tuple[Cluster, PersonName], list[bool]] = defaultdict(list)
     for node, name, other, claimed in _other_names(full):
-        if other in full and not _shortens(other, name):
+        if other in full and not _shortens(other, name) and (node.page, other) not in taken:
             votes[node.cluster, other].append(claimed)
     for (cluster, alias), claims in votes.items():
         cluster = cluster.current
