@@ -35,7 +35,7 @@ def main(
     checkpoint: Annotated[Path, typer.Option(help="Training goes on from here if it exists.")] = Path(
         "reader.safetensors"
     ),
-    epochs: float = 7,
+    epochs: float = 5,
     workers: int = min(os.cpu_count() or 1, 4),
 ) -> None:
     schema, tokenizer = Schema.builtin(), pretrained_tokenizer()
