@@ -104,3 +104,11 @@ def test_a_removal_inside_a_loop_over_facts_is_refused_before_it_begins(examples
     with pytest.raises(StoreError, match="Loop over a list"):
         examples.remove(next(facts).evidence[0].document)
     assert examples.documents() == documents
+
+
+def test_facts_that_were_left_half_read_can_be_dropped_after_closing(examples):
+    rows = examples.store.database.rows("SELECT id FROM facts")
+    next(rows)
+    examples.close()
+    rows.close()
+    assert next(rows, None) is None
