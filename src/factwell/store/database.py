@@ -46,7 +46,9 @@ class Database:
 
     def rows(self, sql: str, parameters: Parameters = ()) -> Iterator[Any]:
         with self._explained():
-            yield from self._connection().execute(sql, _bindable(parameters))
+            # Not `yield from`: if the reader stops early, that closes the cursor, perhaps after its connection.
+            for row in self._connection().execute(sql, _bindable(parameters)):  # noqa: UP028
+                yield row
 
     def row(self, sql: str, parameters: Parameters = ()) -> Any:
         with self._explained():
