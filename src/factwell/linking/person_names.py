@@ -2,14 +2,12 @@
 
 import re
 from enum import Enum, auto
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
-
-from nicknames import NickNamer
 
 from factwell.linking.spelling import alike
 from factwell.linking.words import listed
-from factwell.schema.names import fold
+from factwell.schema.names import fold, nicknamer
 
 _SEXES = dict.fromkeys(listed("people", "male"), 1) | dict.fromkeys(listed("people", "female"), -1)
 _TITLES = listed("people", "titles") | _SEXES.keys()
@@ -108,16 +106,11 @@ def fits(short: PersonName, full: PersonName) -> bool:
 @lru_cache(maxsize=1 << 14)
 def formal_names(given: str) -> tuple[str, ...]:
     """Itself, and each name that it may be short for."""
-    return (given, *sorted(_nicknames().canonicals_of(given)))
+    return (given, *sorted(nicknamer().canonicals_of(given)))
 
 
 def is_first_name(word: str) -> bool:
-    return bool(_nicknames().nicknames_of(word) or _nicknames().canonicals_of(word))
-
-
-@cache
-def _nicknames() -> NickNamer:
-    return NickNamer()
+    return bool(nicknamer().nicknames_of(word) or nicknamer().canonicals_of(word))
 
 
 def _same_ends(one: PersonName, other: PersonName) -> bool:

@@ -1,10 +1,10 @@
 """What two spellings in one document say about being names of the same thing. Each is a tuple of plain words."""
 
 import re
-from functools import cache
 
-from nicknames import NickNamer
 from rapidfuzz import fuzz
+
+from factwell.schema.names import nicknamer
 
 Words = tuple[str, ...]
 
@@ -38,9 +38,4 @@ def _same_word(a: str, b: str) -> bool:
 def _same_given_name(a: str, b: str) -> bool:
     if a[:3] == b[:3] or a[0] == b or a == b[0] or fuzz.ratio(a, b) >= 70:
         return True
-    return a in _nicknamer().nicknames_of(b) or b in _nicknamer().nicknames_of(a)
-
-
-@cache
-def _nicknamer() -> NickNamer:
-    return NickNamer()
+    return a in nicknamer().nicknames_of(b) or b in nicknamer().nicknames_of(a)

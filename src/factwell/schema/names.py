@@ -2,7 +2,11 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nicknames import NickNamer
 
 # Letters that Unicode doesn't decompose, and marks that don't part words.
 _PLAIN = str.maketrans(
@@ -57,3 +61,11 @@ def singular(word: str) -> str:
         if word.endswith(plural):
             return word.removesuffix(plural) + single
     return word
+
+
+@cache
+def nicknamer() -> "NickNamer":
+    """The table of given names and their short forms, loaded on first use."""
+    from nicknames import NickNamer
+
+    return NickNamer()

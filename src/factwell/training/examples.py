@@ -62,8 +62,9 @@ def make_example(document: LabelledDocument, tokenizer: Tokenizer, schema: Schem
         add(fact.subject, fact.relation, fact.object)
         if schema[fact.relation].symmetric:
             add(fact.object, fact.relation, fact.subject)
-        if fact.relation == "leader":
-            add(fact.object, "employer", fact.subject)
+        for implied, inverted in schema[fact.relation].implies:
+            subject, filler = (fact.object, fact.subject) if inverted else (fact.subject, fact.object)
+            add(subject, implied, filler)
         for end in (fact.subject, fact.object):
             if end.span and end.entity is None:
                 values.add(end.span)
