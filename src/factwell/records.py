@@ -111,6 +111,11 @@ class Claim:
     """The source's own probability. Sources also report what they doubt, for the validator to weigh."""
     wording: Wording = Wording()
 
+    @property
+    def is_distant(self) -> bool:
+        """Whether one end is named only in another sentence."""
+        return not all(self.sentence.start <= end.start < self.sentence.end for end in (self.subject, self.object))
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:

@@ -161,5 +161,5 @@ def test_unusable_models_are_refused(learnt):
     newer = repacked(model, header=lambda a: np.frombuffer(a.tobytes().replace(b'"version": 1', b'"version": 9'), "u1"))
     with pytest.raises(ModelError, match="another version of factwell"):
         Model.from_bytes(newer)
-    with pytest.raises(ModelError, match="another version of the reader"):
+    with pytest.raises(ModelError, match="a reader that this version lacks"):
         LearntSource(replace(model, reader="0"))

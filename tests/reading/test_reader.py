@@ -99,8 +99,8 @@ def test_a_long_list_of_names_has_few_candidates_each():
 def test_any_two_spans_can_be_related(reader):
     analysis = reader.analyse(Document("d", PROFILE))
     she, genoa = (Span(PROFILE.index(word), PROFILE.index(word) + len(word)) for word in ("She", "Genoa"))
-    scores, _ = analysis.relate([(she, genoa)])
-    assert analysis.relations[scores[0].argmax()] == "place_of_birth"
+    scores, _ = analysis.encoding.relate([(she, genoa)])
+    assert reader.relations[scores[0].argmax()].name == "place_of_birth"
 
 
 def test_a_reader_of_another_format_is_refused(tmp_path):

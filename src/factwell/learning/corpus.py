@@ -62,7 +62,9 @@ def shipped_reader() -> Reader:
 def sketch(document: Document, schema: Schema, with_vectors: bool) -> Sketch:
     analysis = shipped_reader().analyse(document)
     pairs = find_pairs(context := Context.of(analysis), schema, across=with_vectors)
-    return Sketch(context, pairs, vectors_of(analysis, pairs) if with_vectors and pairs else None)
+    return Sketch(
+        context, pairs, vectors_of(analysis.encoding, analysis.reading, pairs) if with_vectors and pairs else None
+    )
 
 
 def sketch_all(documents: Iterable[Document], schema: Schema, with_vectors: bool, workers: Workers) -> Iterator[Sketch]:

@@ -1,8 +1,10 @@
 """Which spans and pairs are worth the network's attention. Training and reading choose them alike."""
 
+from itertools import groupby
+
 import numpy as np
 
-from factwell.reading.pieces import Floats, Ints
+from factwell.reading.pieces import Floats, Ints, Pieces
 from factwell.records import ENTITY_TYPES
 
 # The columns of a span's probabilities. A name may also be a value (an alias), so VALUE is scored apart.
@@ -13,6 +15,7 @@ VALUE = REFERENCE + 1
 
 LEAST_SPAN_SCORE = 0.08
 MOST_SPANS_APART = 24
+_LEAST_TOPIC_SCORE, _LEAST_FILLER_SCORE = 0.5, 0.25
 
 
 def likely_spans(scores: Floats, pieces: int) -> Ints:
@@ -35,3 +38,28 @@ def candidate_pairs(spans: Ints, sentences: Ints, scores: Floats) -> Ints:
     opens_sentence = order - np.searchsorted(sentences, sentences) < 2
     allowed &= (abs(order[:, None] - order[None, :]) <= MOST_SPANS_APART) | opens_sentence[:, None]
     return np.argwhere(allowed)
+
+
+def distant_pairs(window: Pieces, spans: Ints, scores: Floats) -> Ints:
+    """Pair what a sentence holds with those whom it may be about without naming them: "Founded in 1999."
+
+    They are the window's first person and first organisation, and the name that opens the latest sentence to have one.
+    """
+    sentences, endings = window.sentences[spans[:, 0]].tolist(), window.ids[spans[:, 1]].tolist()
+    agents = (scores[:, PER] + scores[:, ORG] > _LEAST_TOPIC_SCORE).tolist()
+    fillers = (np.maximum(scores[:, NAMES].sum(axis=1), scores[:, VALUE]) > _LEAST_FILLER_SCORE).tolist()
+    topics: dict[str, int] = {}
+    pairs: list[tuple[int, int]] = []
+    for _, group in groupby(range(len(spans)), key=sentences.__getitem__):
+        rows = list(group)
+        named = [row for row in rows if agents[row]]
+        unnamed = {endings[topic]: topic for topic in topics.values()}
+        for row in named:
+            unnamed.pop(endings[row], None)
+        for topic in unnamed.values():
+            pairs += [(topic, row) for row in rows if fillers[row]] + [(row, topic) for row in named]
+        for row in named:
+            topics.setdefault("person" if scores[row, PER] > scores[row, ORG] else "organisation", row)
+        if named:
+            topics["latest"] = named[0]
+    return np.array(pairs, dtype=np.int64).reshape(-1, 2)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,8 @@ from factwell.reading.pieces import Floats, Ints, Pieces
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent.parent / "models" / "reader"
+RETIRED = SHIPPED.with_name("retired")
+"""A folder for each earlier reader: users' models that were learnt on its vectors still need them."""
 _GRAPHS = ("encoder", "relations", "mentions", "coreference")
 _PAIRS_A_RUN = 20_000
 
@@ -30,6 +32,8 @@ class Network:
         if settings.get("format") != FORMAT:
             raise ModelError(f"The reader in {folder} is for another version of factwell.")
         self.relations: tuple[str, ...] = tuple(settings["relations"])
+        self.reads_across: bool = settings.get("across", False)
+        """Whether it was trained on pairs across sentences."""
 
     @cached_property
     def digest(self) -> str:
@@ -79,3 +83,10 @@ class Network:
 
     def _run(self, graph: str, **inputs: Ints | Floats) -> list[Floats]:
         return list(self._sessions[graph].run(None, inputs))
+
+
+@cache
+def network_with(digest: str) -> Network | None:
+    """The shipped reader, or the earlier one, that has this digest."""
+    networks = map(Network, [SHIPPED, *sorted(RETIRED.iterdir())])
+    return next((network for network in networks if network.digest == digest), None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from factwell.reading.candidates import candidate_pairs, likely_spans
+from factwell.reading.candidates import candidate_pairs, distant_pairs, likely_spans
 from factwell.reading.network import Network
 from factwell.reading.pieces import Floats, Ints, Pieces, candidate_spans, join_window
 from factwell.records import Span
@@ -57,4 +57,7 @@ def encode_window(network: Network, window: Window) -> Encoded:
     states, scores = network.encode(window.pieces, np.vstack([spans, [[0, 0]]]))
     kept = likely_spans(scores[:-1], len(window.pieces))
     spans, scores = spans[kept], scores[kept]
-    return Encoded(states, spans, scores, candidate_pairs(spans, window.pieces.sentences[spans[:, 0]], scores))
+    pairs = candidate_pairs(spans, window.pieces.sentences[spans[:, 0]], scores)
+    if network.reads_across:
+        pairs = np.vstack([pairs, distant_pairs(window.pieces, spans, scores)])
+    return Encoded(states, spans, scores, pairs)

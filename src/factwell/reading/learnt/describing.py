@@ -11,11 +11,11 @@ from factwell.reading import syntax
 from factwell.reading.learnt import features
 from factwell.reading.learnt.pairs import Context, Pair
 from factwell.reading.pieces import Floats, Ints
-from factwell.records import Argument, Span
+from factwell.records import Argument, Reading, Span
 from factwell.schema.names import fold
 
 if TYPE_CHECKING:
-    from factwell.reading.reader import Analysis
+    from factwell.reading.encoding import Encoding
 
 Method = Literal["reader", "multir", "paper"]
 METHODS: tuple[Method, ...] = get_args(Method)
@@ -41,17 +41,17 @@ class Vectors:
         return np.hstack([self.pairs[pairs], self.ends[subjects], self.ends[objects]])
 
 
-def vectors_of(analysis: "Analysis", pairs: Sequence[Pair]) -> Vectors:
+def vectors_of(encoding: "Encoding", reading: Reading, pairs: Sequence[Pair]) -> Vectors:
     """Each pair's vector and built-in scores, and for each end the mean state of its first few names."""
-    scores, vectors = analysis.relate([(_span(pair.subject), _span(pair.object)) for pair in pairs])
+    scores, vectors = encoding.relate([(_span(pair.subject), _span(pair.object)) for pair in pairs])
     numbers: dict[tuple[Span, ...], int] = {}
 
     def number(end: Argument) -> int:
-        spans = (_span(end),) if end.referent is None else analysis.reading.referents[end.referent].mentions
+        spans = (_span(end),) if end.referent is None else reading.referents[end.referent].mentions
         return numbers.setdefault(spans[:_MOST_MENTIONS], len(numbers))
 
     rows = np.array([(number(pair.subject), number(pair.object)) for pair in pairs])
-    states = analysis.embed([span for spans in numbers for span in spans])
+    states = encoding.embed([span for spans in numbers for span in spans])
     counts = np.array([len(spans) for spans in numbers])
     ends = np.add.reduceat(states, counts.cumsum() - counts) / counts[:, None]
     return Vectors(np.hstack([vectors, np.sqrt(scores)]).astype(np.float16), ends.astype(np.float16), rows)

@@ -10,7 +10,7 @@ from factwell.errors import ModelError
 from factwell.reading.learnt.describing import Describer, Vectors, vectors_of
 from factwell.reading.learnt.model import Model
 from factwell.reading.learnt.pairs import Context, Pair, find_pairs, pair_of
-from factwell.reading.network import Network
+from factwell.reading.network import network_with
 from factwell.records import Claim, Document, Reading
 from factwell.schema import values
 
@@ -27,16 +27,18 @@ class LearntSource:
 
     def __init__(self, model: Model) -> None:
         self.model, self.schema, self.digest = model, model.schema, model.digest
-        if model.method == "reader" and model.reader != Network().digest:
+        self._network = network_with(model.reader) if model.reader else None
+        if model.method == "reader" and not self._network:
             names = ", ".join(model.schema.names)
-            raise ModelError(f"the model of {names} was learnt on another version of the reader; learn it again")
+            raise ModelError(f"the model of {names} was learnt on a reader that this version lacks; upgrade factwell")
         self.name = f"learnt:{self.digest[:12]}"
 
     def claims(self, analysis: "Analysis") -> list[Claim]:
         model, context = self.model, Context.of(analysis)
-        uses_reader = model.method == "reader"
-        pairs = find_pairs(context, model.schema, across=uses_reader)
-        vectors = vectors_of(analysis, pairs) if uses_reader and pairs else None
+        pairs = find_pairs(context, model.schema, across=model.method == "reader")
+        vectors = None
+        if model.method == "reader" and self._network and pairs:
+            vectors = vectors_of(analysis.encoding_by(self._network), analysis.reading, pairs)
         return claims_of(model, self.name, context, pairs, vectors)
 
 
@@ -57,7 +59,7 @@ class ShippedMultiR:
     def vote(self, document: Document, reading: Reading) -> list[Claim]:
         """`reading` holds the reader's own claims."""
         context = Context(document, reading, (), ())
-        claims = [claim for claim in reading.claims if claim.relation in self.schema]
+        claims = [claim for claim in reading.claims if claim.relation in self.schema and not claim.is_distant]
         pairs = [pair_of(context, claim, self.schema[claim.relation]) for claim in claims]
         columns = {name: column for column, name in enumerate(self.schema.names)}
         return [

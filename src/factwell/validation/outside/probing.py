@@ -145,12 +145,12 @@ class Prober:
         self, sense: Sense, subjects: list[Argument], fillers: list[Argument]
     ) -> Iterator[tuple[Claim, tuple[float, bool]]]:
         """A claim for each pair of mentions in a sentence, with the `rival` and `backwards` of a `Probe`."""
-        name, known = sense.relation.name, self._analysis.relations
+        name, known = sense.relation.name, self._analysis.encoding.network.relations
         pairs = self._pairs(subjects, fillers)
         if name not in known or not pairs:
             return
         spans = [(Span(a.start, a.end), Span(b.start, b.end)) for _, a, b in pairs]
-        scores, _ = self._analysis.relate([*spans, *((b, a) for a, b in spans)])
+        scores, _ = self._analysis.encoding.relate([*spans, *((b, a) for a, b in spans)])
         stating = {(name, False), (name, sense.relation.symmetric)}
         stating |= {(r.name, link.inverted) for r in self._schema for link in r.implies if link.name == name}
         for row, (sentence, subject, filler) in enumerate(pairs):
