@@ -19,7 +19,7 @@ class Layer(nn.Module):
         self.attended = nn.Linear(WIDTH, WIDTH)
         self.expand, self.contract = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
         self.first_norm, self.second_norm = nn.LayerNorm(WIDTH, eps=1e-12), nn.LayerNorm(WIDTH, eps=1e-12)
-        self.dropout = nn.Dropout(0.1)
+        self.dropout = nn.Dropout(0.06)
 
     def forward(self, states: Tensor) -> Tensor:
         query, key, value = self.query_key_value(states).view(-1, 3, HEADS, WIDTH // HEADS).permute(1, 2, 0, 3)

@@ -75,4 +75,6 @@ def export(network: Network, tokenizer: Tokenizer, relations: Sequence[str], fol
                 reduce_range=True,
             )
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
-    (folder / "reader.json").write_text(json.dumps({"format": FORMAT, "relations": list(relations)}) + "\n")
+    (folder / "reader.json").write_text(
+        json.dumps({"format": FORMAT, "relations": list(relations), "across": True}) + "\n"
+    )

@@ -113,6 +113,7 @@ class Relations(nn.Module):
         self.ends = nn.Linear(3 * WIDTH, 3 * PAIR_WIDTH)
         self.product = nn.Linear(PAIR_WIDTH // 2, PAIR_WIDTH)
         self.distances = _embedding(2 * len(_DISTANCES) + 1, PAIR_WIDTH, 0.3)
+        self.across = nn.Parameter(torch.zeros(PAIR_WIDTH))
         self.first, self.rivals, self.second = PairBlock(), Rivals(), PairBlock()
         self.norm = nn.LayerNorm(PAIR_WIDTH)
         self.classify = nn.Linear(PAIR_WIDTH, relations)
@@ -132,11 +133,14 @@ class Relations(nn.Module):
         elsewhere = sentences[None, :] != sentences[spans[:, 0]][:, None]
         places = torch.where(elsewhere, 2 * len(_DISTANCES) + 1, self.buckets[offsets + POSITIONS])
         sides = offsets.sign().float()
-        between = (sides.index_select(0, subjects) * sides.index_select(0, objects) < 0).float()
         subject, filler = spans.index_select(0, subjects), spans.index_select(0, objects)
+        of_subject, of_filler = sentences[subject[:, :1]], sentences[filler[:, :1]]
+        stating = sentences[None, :] == torch.maximum(of_subject, of_filler)
+        between = ((sides.index_select(0, subjects) * sides.index_select(0, objects) < 0) & stating).float()
         distance = (filler[:, 0] - subject[:, 1]).clamp(min=0) + (filler[:, 1] - subject[:, 0]).clamp(max=0)
         hidden = as_subject.index_select(0, subjects) + as_object.index_select(0, objects)
         hidden = hidden + self.product(left.index_select(0, subjects) * right.index_select(0, objects))
+        hidden = hidden + 4 * self.across * (of_subject != of_filler).float()
         hidden = self.dropout(hidden + self.distances(self.buckets[distance + POSITIONS]))
         hidden = self.first(hidden, states, places, pairs, between)
         hidden = self.rivals(hidden, pairs, torch.arange(spans.shape[0]))

@@ -1,12 +1,14 @@
 """The reader's three losses on one window."""
 
+from collections import defaultdict
+
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
 from factwell.reading.antecedents import Anaphor, antecedent_pairs, plain_words
-from factwell.reading.candidates import REFERENCE, VALUE, candidate_pairs, likely_spans
+from factwell.reading.candidates import REFERENCE, VALUE, candidate_pairs, distant_pairs, likely_spans
 from factwell.reading.pieces import Floats, Ints, Pieces, candidate_spans
 from factwell.records import Span
 from factwell.training.examples import Example
@@ -46,12 +48,14 @@ def window_losses(network: Network, example: Example, window: Pieces, random: np
 def _relation_loss(
     network: Network, example: Example, window: Pieces, states: Tensor, spans: Ints, offsets: list[Span], scores: Floats
 ) -> Tensor:
-    pairs = candidate_pairs(spans, window.sentences[spans[:, 0]], scores)
+    near = candidate_pairs(spans, window.sentences[spans[:, 0]], scores)
+    distant = distant_pairs(window, spans, scores)
+    pairs = np.vstack([near, distant])
     if not len(pairs):
         return torch.zeros(())
     logits, _ = network.relations(states, *map(torch.from_numpy, (window.sentences, spans, pairs)))
     targets, weights = np.zeros(logits.shape, np.float32), np.ones(logits.shape, np.float32)
-    rows = {(offsets[subject], offsets[filler]): row for row, (subject, filler) in enumerate(pairs.tolist())}
+    rows = {(offsets[subject], offsets[filler]): row for row, (subject, filler) in enumerate(near.tolist())}
     meaning: dict[str | Span, list[Span]] = {span: [span] for span in offsets}
     for span in offsets:
         if span in example.entities:
@@ -59,9 +63,17 @@ def _relation_loss(
     for subject, filler, relation in example.stated:
         others = (rows.get((a, b)) for a in meaning.get(subject, ()) for b in meaning.get(filler, ()))
         weights[[row for row in others if row is not None], relation] = 0
+    # The earlier end of a distant pair stands for its entity, however the fact's own sentence refers to that.
+    distant_rows: defaultdict[tuple[str | Span | None, str | Span | None], list[int]] = defaultdict(list)
+    entity = example.entities.get
+    for row, (a, b) in enumerate(distant.tolist(), len(near)):
+        distant_rows[(entity(offsets[a], ""), offsets[b]) if a < b else (offsets[a], entity(offsets[b], ""))].append(
+            row
+        )
     for subject, filler, relation in example.facts:
         if (row := rows.get((subject, filler))) is not None:
             targets[row, relation] = weights[row, relation] = 1
+        targets[distant_rows[entity(subject), filler] + distant_rows[subject, entity(filler)], relation] = 1
     return F.binary_cross_entropy_with_logits(
         logits, torch.from_numpy(targets), torch.from_numpy(weights), reduction="sum"
     )
