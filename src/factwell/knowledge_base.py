@@ -80,27 +80,34 @@ class KnowledgeBase:
         workers: int | None = None,
         cluster: str | None = None,
         prune: bool = False,
+        features: str | None = None,
         options: "Options | None" = None,
         progress: Progress = no_progress,
     ) -> BuildReport:
         """Add or update files, folders and documents. With no inputs, finish whatever is left to read.
 
         `prune` drops the documents of files that are gone from the given folders. `cluster` is the address
-        of a Dask scheduler, whose workers then do the reading.
+        of a Dask scheduler, whose workers then do the reading. `features` names one of the validator's four models,
+        for this build and later ones.
         """
         from factwell.building.intake import Intake, check_inputs
         from factwell.building.reading import read_documents
         from factwell.building.workers import Workers
         from factwell.documents import Options
+        from factwell.validation import Validator
 
         given = [inputs] if isinstance(inputs, str | os.PathLike | Document) else list(inputs)
         check_inputs(given)
+        features = features and Validator.shipped().using(features).features
         learnt = [_open_model(Path(m)) for m in ([models] if isinstance(models, str | os.PathLike) else models)]
         with Workers(workers) as local, _connect(cluster) if cluster else nullcontext(local) as readers:
             self.store.create()
+            if features:
+                self.store.settings.choose_features(features)
             for name, schema, data in learnt:
                 self.store.models.put(name, schema, data)
-            report = Intake(self.store, options or Options(), local, progress).run(given, prune)
+            with self.store.settings.taking() if given else nullcontext():
+                report = Intake(self.store, options or Options(), local, progress).run(given, prune)
             read_documents(self.store, readers, progress, report)
         self._derive(progress)
         if report.dropped:
@@ -260,7 +267,7 @@ class KnowledgeBase:
 
     def is_complete(self) -> bool:
         """False while a build runs, and after one was stopped."""
-        return self.store.is_derived() and not self.store.has_unread()
+        return self.store.is_derived() and not self.store.has_unread() and not self.store.settings.is_taking()
 
     def status(self) -> Summary:
         store = self.store

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from factwell import Document, InputError, KnowledgeBase, NotFoundError
+from factwell import Document, FactwellError, InputError, KnowledgeBase, NotFoundError
 from factwell.building import intake
 
 BORN = "Ada Vole was born in Aarhus."
@@ -207,6 +207,30 @@ def test_removal_leaves_no_name_behind_in_a_redirect(base, tmp_path):
     assert base.entity("quorra-vole").documents == 2
     base.remove("secret")
     assert not any(b"quorra" in path.read_bytes().lower() for path in tmp_path.glob("test.db*"))
+
+
+def test_a_build_that_stops_before_storing_anything_is_incomplete_until_it_is_run_again(base, folder):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        base.build(folder, progress=stop)
+    assert not base.is_complete()
+    base.build(folder)
+    assert base.is_complete()
+
+
+def test_the_chosen_features_are_remembered(base):
+    def groups():
+        return {name for fact in base.facts() for name, _ in fact.reasons}
+
+    base.build(Document("1", BORN))
+    assert "graph" not in groups()
+    base.build(features="all")
+    base.build(Document("2", TEXTS[3]))
+    assert all("graph" in dict(fact.reasons) for fact in base.facts())
+    with pytest.raises(FactwellError, match="no feature set"):
+        base.build(features="none")
 
 
 def test_a_retired_id_redirects(base):

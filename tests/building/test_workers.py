@@ -51,6 +51,20 @@ def test_a_file_that_kills_its_parser_is_named_and_the_rest_is_built(base, tmp_p
     assert [(problem.origin[-7:], "crashed" in problem.cause) for problem in report.problems] == [("bomb.md", True)]
 
 
+def test_a_message_that_kills_its_parser_is_named_and_the_rest_of_its_mailbox_is_built(base, tmp_path, monkeypatch):
+    def load_or_die(message, path, options):
+        from factwell.documents.mail import read_one
+
+        return os._exit(1) if b"bomb" in message[1] else list(read_one(path, *message, options))
+
+    monkeypatch.setattr(parsing, "_load_message", load_or_die)
+    message = "From ada@example.org Mon May  4 10:00:00 2009\nSubject: {}\n\nAda Vole was born in Aarhus.\n\n"
+    (tmp_path / "inbox.mbox").write_text("".join(map(message.format, ("first", "bomb", "last"))))
+    (problem,) = base.build(tmp_path / "inbox.mbox").problems
+    assert (problem.line, "crashed" in problem.cause) == (6, True)
+    assert sorted(heading.title for heading in base.documents()) == ["first", "last"]
+
+
 def test_a_document_that_the_reader_fails_on_is_named_and_tried_again(base, monkeypatch):
     read = Pipeline.read
     documents = [Document("bad", "Tom Reed was born in Dayton."), Document("good", "Ada Vole was born in Aarhus.")]

@@ -1,11 +1,12 @@
 """Files that released versions wrote. They are never regenerated: each must open whole in every later version."""
 
 import gzip
+import os
 from pathlib import Path
 
 import pytest
 
-from factwell import Document, KnowledgeBase
+from factwell import Document, KnowledgeBase, StoreError
 
 RELEASED = sorted((Path(__file__).parent / "released").glob("format-*.db.gz"))
 
@@ -27,3 +28,15 @@ def test_a_released_knowledge_base_keeps_its_documents_judgements_claims_and_mod
         base.build(Document("new", "Nina Falk is a runner. She is sponsored by Pellam Bank."))
         check(base)
         assert [str(answer.target) for answer in base.ask("Nina Falk", "sponsor")] == ["Pellam Bank"]
+
+
+@pytest.mark.parametrize("released", RELEASED, ids=lambda path: path.name)
+def test_a_released_knowledge_base_that_is_read_only_opens_and_is_left_as_it_is(released, tmp_path, monkeypatch):
+    path, content = tmp_path / "released.db", gzip.decompress(released.read_bytes())
+    path.write_bytes(content)
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)  # root may write anywhere
+    with KnowledgeBase(path) as base:
+        assert base.is_complete() and base.ask("Rita Osmond", "sponsor")
+        with pytest.raises(StoreError, match="read-only"):
+            base.build()
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], content)

@@ -6,7 +6,7 @@ from tac_samples import entry_point, query, write_queries
 from factwell import Document, KnowledgeBase, Schema, StoreError, tac
 from factwell.facts import Entity, Evidence, Fact, Mention, Value
 from factwell.records import Reading, Referent, Span
-from factwell.store.derived import write_derived
+from factwell.store.derived import Derivation, write_derived
 from factwell.tac.slots import SLOTS
 
 NAMES = {"PER": ("Ada Vole", 'Tom "T" Reed'), "ORG": ("Brightwater", "Norvik"), "CITY": ("Lyon", "Dayton")}
@@ -42,7 +42,11 @@ def store(kb, facts, document_id="D"):
     kb.store.documents.put([document])
     kb.store.readings.put([reading], "by hand")
     entities = {entity.id: entity for entity in ENTITIES.values()}
-    write_derived(kb.store.database, kb.store.revision(), [reading], entities, {reading.document: [*entities]}, facts)
+    key, (basis, _) = reading.fingerprint, kb.store.stamps()
+    new = Derivation(
+        kb.store.revision(), basis, entities, {key: [*entities]}, {key: reading}, {key: b""}, entities, facts
+    )
+    write_derived(kb.store.database, new)
 
 
 def every_fact():

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factwell.schema import Schema
-from factwell.validation.voting import FEATURES, Ballot, credibility
+from factwell.validation.voting import FEATURES, Ballot, credibility, stories
 from factwell.validation.witnesses import gather
 
 WORKS = ("Ada Vole", "employer", "Norvik", 0.9)
@@ -16,7 +16,13 @@ def features(first, *others, relation="employer"):
     readings, schema = [first, *others], Schema.builtin()
     witnesses = gather(readings, linked(readings), schema)
     ours = [w for w in witnesses if w.reading is first and w.statement.relation == relation]
-    return dict(zip(FEATURES, next(Ballot(witnesses, linked(readings), schema, {}).features(ours)), strict=True))
+    return dict(
+        zip(
+            FEATURES,
+            next(Ballot(witnesses, stories(readings), linked(readings), schema, {}).features(ours)),
+            strict=True,
+        )
+    )
 
 
 def test_independent_documents_are_votes():

@@ -1,4 +1,7 @@
-"""The last step of a build: entities and facts, as a function of the stored readings and judgements alone."""
+"""The last step of a build: entities and facts, as a function of the stored readings and judgements alone.
+
+All names are linked afresh. Facts are weighed, ranked and written only for the subjects that a change reaches.
+"""
 
 import gc
 from collections.abc import Iterator
@@ -6,6 +9,7 @@ from contextlib import contextmanager
 
 from factwell.building.report import Progress, no_progress
 from factwell.building.settling import may_show, settle_around
+from factwell.building.stamping import stamp_readings
 from factwell.facts import Fact
 from factwell.judgements import FACT_KINDS, Ruling
 from factwell.judging.resolution import Resolver
@@ -14,9 +18,11 @@ from factwell.ranking import rank_facts
 from factwell.records import Reading
 from factwell.store import Store
 from factwell.store.database import Transaction, touch
-from factwell.store.derived import write_derived
-from factwell.validation import validate
+from factwell.store.derived import Derivation, write_derived
+from factwell.validation import Validator, validate_part
 from factwell.validation.outside.adoption import adopt
+from factwell.validation.reach import reach
+from factwell.validation.voting import stories
 
 
 @contextmanager
@@ -31,8 +37,15 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
-@_without_collection()
 def derive(store: Store, progress: Progress = no_progress) -> None:
+    while not _derive_once(store, progress):
+        pass
+
+
+@_without_collection()
+def _derive_once(store: Store, progress: Progress) -> bool:
+    """Say whether the stored facts now reflect all that was stored when this began."""
+
     def text_of(fingerprint: str) -> str:
         document = store.documents.with_fingerprint(fingerprint)
         return document.text if document else ""
@@ -40,7 +53,9 @@ def derive(store: Store, progress: Progress = no_progress) -> None:
     progress("Loading readings", 0, None)
     with store.database.snapshot():
         revision, schema, readings = store.revision(), store.models.schema(), stored_readings(store)
-        decisions = store.judgements.decisions()
+        decisions, features = store.judgements.decisions(), store.settings.features()
+        basis, old_stamps = store.stamps()
+    validator = Validator.shipped().using(features) if features else Validator.shipped()
     resolver = Resolver(readings, schema, text_of)
     progress("Linking names", 0, None)
     linking = link(readings, schema, resolver.constraints(decisions))
@@ -48,14 +63,20 @@ def derive(store: Store, progress: Progress = no_progress) -> None:
     rulings, readings = resolver.rulings(decisions, linking)
     kinds = {decision.id: decision.kind for decision in decisions if decision.kind in FACT_KINDS}
     verdicts = {each.target: kinds[each.judgement] == "accept" for each in rulings if each.judgement in kinds}
+    story = stories(readings)
+    stamps = stamp_readings(readings, linking, story, decisions, schema, validator, revision)
+    changed = {key: stamps.get(key) for key in stamps | old_stamps if stamps.get(key) != old_stamps.get(key)}
+    touched = {entity for key in changed for entity in (*store.entities.of_reading(key), *linking.ids.get(key, ()))}
+    part = reach(touched, readings, linking, schema)
     drafts: list[Fact] = []
 
     def judge(draft: Fact) -> bool | None:
-        if may_show(draft, verdicts, schema):
+        if draft.subject.id in part.subjects and may_show(draft, verdicts, schema):
             drafts.append(draft)
         return verdicts.get(draft.id)
 
-    facts = rank_facts(validate(readings, linking, schema, judge=judge), schema)
+    facts = rank_facts(validate_part(part, story, linking, schema, validator, judge), schema)
+    facts = [fact for fact in facts if fact.subject.id in part.subjects]
     progress("Saving", 0, None)
     revivals: list[Ruling] = []
 
@@ -73,9 +94,10 @@ def derive(store: Store, progress: Progress = no_progress) -> None:
         if revivals:
             touch(connection)
 
-    write_derived(store.database, revision, readings, linking.entities, linking.ids, facts, drafts, catch_up)
-    if revivals:  # verdicts on facts that this derivation lacks, or has only because of them
-        derive(store, progress)
+    by_key = {reading.fingerprint: reading for reading in readings}
+    new = Derivation(revision, basis, linking.entities, linking.ids, by_key, changed, part.subjects, facts, drafts)
+    # Revivals are verdicts on facts that this derivation lacks, or has only because of them.
+    return write_derived(store.database, new, catch_up) >= revision and not revivals
 
 
 def stored_readings(store: Store) -> list[Reading]:

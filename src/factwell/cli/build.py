@@ -10,6 +10,7 @@ import typer
 from factwell.building.report import BuildReport
 from factwell.cli.common import (
     DEFAULT_KB,
+    FeaturesOption,
     KbOption,
     ModelsOption,
     WorkersOption,
@@ -34,6 +35,7 @@ def build(
     prune: Annotated[
         bool, typer.Option("--prune", help="Drop documents whose files are gone from these folders.")
     ] = False,
+    features: FeaturesOption = None,
     day_first: Annotated[
         bool | None, typer.Option("--day-first/--month-first", help="How to read a document's date such as 01/02/2024.")
     ] = None,
@@ -59,6 +61,7 @@ def build(
                 workers=workers,
                 cluster=cluster,
                 prune=prune,
+                features=features,
                 options=options,
                 progress=progress,
             )

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 DEFAULT_KB = Path(DEFAULT_PATH)
 KbOption = Annotated[Path, typer.Option("--kb", metavar="FILE", envvar="FACTWELL_KB", help="The knowledge base.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+FeaturesOption = Annotated[
+    str | None, typer.Option(metavar="SET", help="The validator's: voting+linguistic, all, linguistic or voting.")
+]
 WorkersOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes to use; one a core by default.")]
 ModelsOption = Annotated[
     list[Path] | None, typer.Option("--model", metavar="MODEL", help="A model from `factwell learn`. Repeatable.")
@@ -59,7 +62,7 @@ def say(message: str) -> None:
 
 def warn_if_incomplete(base: KnowledgeBase) -> None:
     if not base.is_complete():
-        say("A build is running or was stopped, so some facts may be missing. `factwell build` finishes it.")
+        say("A build is running or was stopped, so some facts may be missing. The same command finishes it.")
 
 
 def print_json(value: object) -> None:

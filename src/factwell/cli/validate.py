@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from factwell.cli.common import DEFAULT_KB, JsonOption, KbOption, count_of, one_line, print_json, say, short_path
+from factwell.cli.common import (
+    DEFAULT_KB,
+    FeaturesOption,
+    JsonOption,
+    KbOption,
+    count_of,
+    one_line,
+    print_json,
+    say,
+    short_path,
+)
 from factwell.facts import Entity
 from factwell.knowledge_base import KnowledgeBase
 
@@ -25,9 +35,7 @@ def validate(
     kb: KbOption = DEFAULT_KB,
     add: Annotated[bool, typer.Option("--add", help="Keep the accepted claims in the knowledge base.")] = False,
     validator: ValidatorOption = None,
-    features: Annotated[
-        str | None, typer.Option(metavar="SET", help="all, voting+linguistic, linguistic or voting.")
-    ] = None,
+    features: FeaturesOption = None,
 ) -> None:
     """Check other extractors' triples against the documents, and print each with a verdict."""
     from factwell.interchange.exports.jsonl import json_line

@@ -1,7 +1,7 @@
 """What is the same for every format: ids, limits, the language check, and faults turned into Problems."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -28,10 +28,15 @@ def storable(text: str) -> str:
 
 def load(path: str | Path, options: Options | None = None) -> Iterator[Document | Problem]:
     """Stream the documents of one file, and a Problem for whatever in it can't be used. No file makes this raise."""
-    options, origin = options or Options(), document_id(path)
+    options = options or Options()
+    return documents_of(Path(path), contents(Path(path), options), options)
+
+
+def documents_of(path: Path, items: Iterable[Content | InputError], options: Options) -> Iterator[Document | Problem]:
+    origin = document_id(path)
     first_lines: dict[str, int | None] = {}
     silent = True
-    for item in contents(Path(path), options):
+    for item in items:
         silent = False
         if isinstance(item, InputError):
             yield Problem(origin, storable(item.cause), item.line)

@@ -42,24 +42,33 @@ class _ShortHeaders(email.policy.EmailPolicy):
 
 
 def read(path: Path, options: Options, depth: int = 0) -> Iterator[Content | InputError]:
+    for line, data in split_mailbox(path) if is_mailbox(path) else [(None, read_bytes(path, MAX_MESSAGE_BYTES))]:
+        yield from read_one(path, line, data, options, depth)
+
+
+def is_mailbox(path: Path) -> bool:
     with open_bytes(path) as stream:
-        is_mailbox = stream.read(8).removeprefix(b"\xef\xbb\xbf").startswith(b"From ")
-    messages = _split_mailbox(path) if is_mailbox else [(None, read_bytes(path, MAX_MESSAGE_BYTES))]
-    for line, data in messages:
-        try:
-            if len(data) > MAX_MESSAGE_BYTES:
-                raise InputError(path, f"the message is larger than the limit of {MAX_MESSAGE_BYTES >> 20} MB")
-            for item in _read_message(path, _parse(data), options, depth):
-                yield InputError(path, item.cause, line) if isinstance(item, InputError) else replace(item, line=line)
-        except InputError as error:
-            yield InputError(path, error.cause, line)
-        except RecursionError:
-            yield InputError(path, "the message's parts are nested too deeply", line)
-        except Exception as error:  # A malformed header can raise almost anything, and costs only its message.
-            yield InputError(path, f"the message can't be read ({type(error).__name__}: {str(error)[:200]})", line)
+        return stream.read(8).removeprefix(b"\xef\xbb\xbf").startswith(b"From ")
 
 
-def _split_mailbox(path: Path) -> Iterator[tuple[int | None, bytes]]:
+def read_one(
+    path: Path, line: int | None, data: bytes, options: Options, depth: int = 0
+) -> Iterator[Content | InputError]:
+    """One message, which starts at this line of a mailbox."""
+    try:
+        if len(data) > MAX_MESSAGE_BYTES:
+            raise InputError(path, f"the message is larger than the limit of {MAX_MESSAGE_BYTES >> 20} MB")
+        for item in _read_message(path, _parse(data), options, depth):
+            yield InputError(path, item.cause, line) if isinstance(item, InputError) else replace(item, line=line)
+    except InputError as error:
+        yield InputError(path, error.cause, line)
+    except RecursionError:
+        yield InputError(path, "the message's parts are nested too deeply", line)
+    except Exception as error:  # A malformed header can raise almost anything, and costs only its message.
+        yield InputError(path, f"the message can't be read ({type(error).__name__}: {str(error)[:200]})", line)
+
+
+def split_mailbox(path: Path) -> Iterator[tuple[int | None, bytes]]:
     """Streamed, unlike the standard library's mbox, which can't read a compressed file or give a line."""
     start, message = 1, bytearray()
     with open_bytes(path) as stream:

@@ -12,6 +12,7 @@ from factwell.store.facts import Facts, Selection
 from factwell.store.judgements import Judgements
 from factwell.store.models import Models
 from factwell.store.readings import Readings
+from factwell.store.settings import Settings
 
 __all__ = ["FORMAT", "Selection", "Store"]
 
@@ -28,6 +29,7 @@ class Store:
         self.drafts = Drafts(self.database, self.entities)
         self.browsing = Browsing(self.database)
         self.judgements = Judgements(self.database)
+        self.settings = Settings(self.database)
 
     def create(self) -> None:
         with self.database.transaction():
@@ -35,6 +37,11 @@ class Store:
 
     def revision(self) -> int:
         return int(self.database.row("SELECT revision FROM state")[0])
+
+    def stamps(self) -> tuple[int, dict[str, bytes]]:
+        """The revision that the facts reflect, and the stamp that each reading had then."""
+        stamps = dict(self.database.rows("SELECT fingerprint, stamp FROM stamps"))
+        return int(self.database.row("SELECT derived FROM state")[0]), stamps
 
     def is_derived(self) -> bool:
         """Whether the facts reflect all that is stored."""

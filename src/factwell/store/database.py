@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,13 @@ from typing import Any
 from factwell.errors import StoreError
 
 APPLICATION_ID = int.from_bytes(b"FWKB")
-FORMAT = 1
-MIGRATIONS: Mapping[int, str] = {}
+FORMAT = 2
+MIGRATIONS: Mapping[int, str] = {
+    1: """ALTER TABLE state ADD COLUMN features TEXT;
+          ALTER TABLE state ADD COLUMN taking INTEGER NOT NULL DEFAULT false;
+          CREATE TABLE stamps (fingerprint TEXT PRIMARY KEY, stamp BLOB NOT NULL) WITHOUT ROWID;
+          INSERT INTO stamps SELECT DISTINCT fingerprint, x'' FROM referents""",
+}
 """The SQL that takes each older format to the next."""
 
 WAIT_SECONDS = 120
@@ -154,22 +159,36 @@ class Database:
         target = f"{self._resolved.as_uri()}?immutable=1" if frozen else self._resolved
         connection = sqlite3.connect(target, WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=frozen)
         try:
+            connection.execute("PRAGMA trusted_schema = OFF")
+            if not _is_writable(self._resolved) and 0 < self._format(connection) < FORMAT:
+                with closing(connection):
+                    return self._migrated_copy(connection)
             self._prepare(connection, frozen)
         except BaseException:
             connection.close()
             raise
         return connection
 
+    def _migrated_copy(self, original: sqlite3.Connection) -> sqlite3.Connection:
+        """An older file that can't be written is read through a nameless copy, which goes with its connection."""
+        copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+        copy.execute("PRAGMA trusted_schema = OFF")
+        original.backup(copy)
+        self._migrate(copy)
+        return copy
+
+    def _migrate(self, connection: sqlite3.Connection) -> None:
+        for version in range(self._format(connection), FORMAT):
+            _run_whole(connection, MIGRATIONS[version], version + 1)
+
     def _prepare(self, connection: sqlite3.Connection, frozen: bool) -> None:
-        connection.execute("PRAGMA trusted_schema = OFF")
         if self._format(connection) < FORMAT:
             with self._turn():
                 # Another process may have got here first.
                 if self._format(connection) == 0:
                     layout = files(__package__).joinpath("layout.sql").read_text(encoding="utf-8")
                     _run_whole(connection, f"{layout}; PRAGMA application_id = {APPLICATION_ID}", FORMAT)
-                for version in range(self._format(connection), FORMAT):
-                    _run_whole(connection, MIGRATIONS[version], version + 1)
+                self._migrate(connection)
         if not frozen and connection.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
             with self._turn():
                 connection.execute("PRAGMA journal_mode = WAL")

@@ -1,4 +1,4 @@
--- Format 1. A change here needs a migration in database.py.
+-- Format 2. A change here needs a migration in database.py.
 
 -- What users gave.
 
@@ -52,8 +52,13 @@ CREATE TABLE marks (
 CREATE INDEX marks_by_fingerprint ON marks (fingerprint);
 
 -- `revision` counts changes to what facts depend on; `derived` is the revision that the facts reflect.
-CREATE TABLE state (revision INTEGER NOT NULL, derived INTEGER NOT NULL);
-INSERT INTO state VALUES (0, 0);
+CREATE TABLE state (
+    revision INTEGER NOT NULL,
+    derived INTEGER NOT NULL,
+    features TEXT,
+    taking INTEGER NOT NULL DEFAULT false
+);
+INSERT INTO state (revision, derived) VALUES (0, 0);
 
 -- What is costly to redo.
 
@@ -63,6 +68,9 @@ CREATE TABLE files (origin TEXT PRIMARY KEY, digest TEXT NOT NULL) WITHOUT ROWID
 CREATE TABLE readings (fingerprint TEXT PRIMARY KEY, pipeline TEXT NOT NULL, data BLOB NOT NULL);
 
 -- What is derived from the above. Documents are known here by fingerprint, so copies count once.
+
+-- A digest of all that each reading gave to the facts. They are weighed again only where it changes.
+CREATE TABLE stamps (fingerprint TEXT PRIMARY KEY, stamp BLOB NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE entities (
     number INTEGER PRIMARY KEY,

@@ -1,6 +1,6 @@
 """Claims become facts, each with a confidence that means what it says."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from factwell.facts import Fact
 from factwell.linking import Linking
@@ -11,8 +11,9 @@ from factwell.validation.decisions import ACCEPTANCE, Judge, decide
 from factwell.validation.features import Corpus
 from factwell.validation.model import Validator
 from factwell.validation.outside.claims import OutsideClaim
+from factwell.validation.reach import Reach
 
-__all__ = ["ACCEPTANCE", "Judge", "OutsideClaim", "Validator", "validate"]
+__all__ = ["ACCEPTANCE", "Judge", "OutsideClaim", "Validator", "validate", "validate_part"]
 
 
 def validate(
@@ -26,3 +27,12 @@ def validate(
     validator = validator or Validator.shipped()
     corpus = Corpus(list(readings), linking, schema, validator.trust)
     return decide(assess(corpus, corpus.witnesses, validator), linking, schema, judge)
+
+
+def validate_part(
+    part: Reach, stories: Mapping[str, str], linking: Linking, schema: Schema, validator: Validator, judge: Judge
+) -> list[Fact]:
+    """The facts of the weighed subjects. For `part.subjects` they are those that `validate` would give."""
+    corpus = Corpus(part.readings, linking, schema, validator.trust, stories)
+    witnesses = [witness for witness in corpus.witnesses if witness.statement.subject in part.weighed]
+    return decide(assess(corpus, witnesses, validator), linking, schema, judge)

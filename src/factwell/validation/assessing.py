@@ -1,9 +1,10 @@
 """The confidence of each witness: the forest's, except where a source or a relation is new to it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
+from factwell.records import Reading
 from factwell.validation.decisions import ACCEPTANCE, DENIED, SUPPOSED, Assessment
 from factwell.validation.features import Corpus
 from factwell.validation.model import Validator
@@ -25,6 +26,13 @@ def assess(corpus: Corpus, witnesses: Sequence[Witness], validator: Validator) -
         judged = _by_forest(corpus, [witness for witness in part if _is_familiar(witness, validator)], validator)
         assessments += [_adjusted(judged.get(w) or Assessment(w, 0.0), corpus, validator, trust) for w in part]
     return assessments
+
+
+def is_local(readings: Iterable[Reading], validator: Validator) -> bool:
+    """Whether a witness's confidence depends only on the readings that claim something of its subject."""
+    voters = {c.source for reading in readings for c in reading.claims if c.relation in validator.lexicon.usages}
+    has_new_source = any(source not in validator.trust and not source.startswith(CHECKED) for source in voters)
+    return "graph" not in validator.classifier.groups and not has_new_source
 
 
 def _by_forest(corpus: Corpus, witnesses: Sequence[Witness], validator: Validator) -> dict[Witness, Assessment]:

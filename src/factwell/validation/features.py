@@ -50,10 +50,18 @@ Table = NDArray[np.float32]
 class Corpus:
     """A set of readings as validation sees it."""
 
-    def __init__(self, readings: Sequence[Reading], linking: Linking, schema: Schema, trust: Mapping[str, float]):
+    def __init__(
+        self,
+        readings: Sequence[Reading],
+        linking: Linking,
+        schema: Schema,
+        trust: Mapping[str, float],
+        stories: Mapping[str, str] | None = None,
+    ) -> None:
+        """Give the `stories` of the whole where the readings are only a part of it."""
         self.readings, self.linking, self.schema = readings, linking, schema
         self.witnesses = gather(readings, linking, schema)
-        self.ballot = voting.Ballot(self.witnesses, linking, schema, trust)
+        self.ballot = voting.Ballot(self.witnesses, stories or voting.stories(readings), linking, schema, trust)
 
     @cached_property
     def graph(self) -> graph.CommunityGraph:

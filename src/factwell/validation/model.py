@@ -24,7 +24,7 @@ class Validator:
     classifiers: dict[str, Classifier]
     """One for each of `FEATURE_SETS`."""
     ensemble: Ensemble
-    features: str = "all"
+    features: str = "voting+linguistic"
 
     @property
     def classifier(self) -> Classifier:

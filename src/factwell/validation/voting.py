@@ -9,6 +9,7 @@ from hashlib import blake2b
 from itertools import groupby
 
 from factwell.linking import Linking
+from factwell.records import Reading
 from factwell.schema import Schema
 from factwell.validation.witnesses import READER, Statement, Witness, strength
 
@@ -63,11 +64,11 @@ def credibility(votes: Iterable[tuple[str, Hashable]]) -> dict[str, float]:
     return trust
 
 
-def stories(witnesses: Sequence[Witness]) -> dict[str, str]:
+def stories(readings: Iterable[Reading]) -> dict[str, str]:
     """For each reading's fingerprint, that of the first reading with most of the same claim-bearing sentences."""
     first_seen: dict[bytes, str] = {}
     story: dict[str, str] = {}
-    for reading in {witness.reading.fingerprint: witness.reading for witness in witnesses}.values():
+    for reading in sorted(readings, key=lambda reading: reading.fingerprint):
         sentences = sorted({_digest(quote) for quote in {claim.quote for claim in reading.claims}})
         earlier = Counter(story[first_seen[sentence]] for sentence in sentences if sentence in first_seen)
         original, shared = earlier.most_common(1)[0] if earlier else ("", 0)
@@ -80,9 +81,16 @@ def stories(witnesses: Sequence[Witness]) -> dict[str, str]:
 class Ballot:
     """The votes of a whole corpus. It also gives features to a witness that isn't one of the corpus's own."""
 
-    def __init__(self, witnesses: Sequence[Witness], linking: Linking, schema: Schema, trust: Mapping[str, float]):
+    def __init__(
+        self,
+        witnesses: Sequence[Witness],
+        story: Mapping[str, str],
+        linking: Linking,
+        schema: Schema,
+        trust: Mapping[str, float],
+    ) -> None:
         self._linking, self._schema, self._trust = linking, schema, trust
-        self._story = stories(witnesses)
+        self._story = story
         self._documents = {
             fingerprint: list(group)
             for fingerprint, group in groupby(witnesses, key=lambda witness: witness.reading.fingerprint)
@@ -91,8 +99,9 @@ class Ballot:
         """For each statement, the strength of each independent story."""
         voices: dict[tuple[Statement, bytes], str] = {}
         for witness in witnesses:
-            story = self._story[witness.reading.fingerprint]
-            voice = voices.setdefault((witness.statement, _digest(witness.best.quote)), story)
+            voice = voices.setdefault(
+                (witness.statement, _digest(witness.best.quote)), story[witness.reading.fingerprint]
+            )
             votes = self._votes[witness.statement]
             votes[voice] = max(votes.get(voice, 0), _strength(witness))
         self._voices = voices
