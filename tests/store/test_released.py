@@ -40,3 +40,15 @@ def test_a_released_knowledge_base_that_is_read_only_opens_and_is_left_as_it_is(
         with pytest.raises(StoreError, match="read-only"):
             base.build()
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], content)
+
+
+@pytest.mark.parametrize("released", RELEASED, ids=lambda path: path.name)
+def test_migrations_end_at_the_layout_of_a_new_file(released, tmp_path, base):
+    def layout(each):
+        sql = "SELECT s.name, c.name, c.type FROM sqlite_schema s LEFT JOIN pragma_table_info(s.name) c"
+        return set(each.store.database.rows(sql))
+
+    (tmp_path / "released.db").write_bytes(gzip.decompress(released.read_bytes()))
+    base.store.create()
+    with KnowledgeBase(tmp_path / "released.db") as migrated:
+        assert layout(migrated) == layout(base)

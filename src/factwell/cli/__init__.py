@@ -1,5 +1,7 @@
 """The command line: a thin skin over `KnowledgeBase`."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -60,6 +62,9 @@ def _discard_output() -> None:
 
 
 def main() -> None:
+    # Looking for garbage among modules as they load, and again at exit, would take a tenth of a question's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -10,7 +10,8 @@ from factwell.store.database import Database
 
 Order = Literal["prominence", "confidence", "doubt", "subject"]
 _CERTAINTY = "confidence * confidence * confidence * confidence"
-_FAME = "coalesce((SELECT documents FROM entities WHERE entities.id = iif(subject = :entity, object, subject)), 1)"
+_FAME = """coalesce((SELECT documents FROM entities INDEXED BY entities_with_fame
+                     WHERE entities.id = iif(subject = :entity, object, subject)), 1)"""
 _ORDERS: dict[Order, str] = {
     "prominence": f"status != 'accepted', {_FAME} * {_CERTAINTY} DESC",
     "confidence": "confidence DESC",

@@ -17,6 +17,7 @@ FORMAT = 2
 MIGRATIONS: Mapping[int, str] = {
     1: """ALTER TABLE state ADD COLUMN features TEXT;
           ALTER TABLE state ADD COLUMN taking INTEGER NOT NULL DEFAULT false;
+          CREATE INDEX entities_with_fame ON entities (id, documents);
           CREATE TABLE stamps (fingerprint TEXT PRIMARY KEY, stamp BLOB NOT NULL) WITHOUT ROWID;
           INSERT INTO stamps SELECT DISTINCT fingerprint, x'' FROM referents""",
 }

@@ -80,6 +80,7 @@ CREATE TABLE entities (
     aliases TEXT NOT NULL,
     documents INTEGER NOT NULL
 );
+CREATE INDEX entities_with_fame ON entities (id, documents);
 CREATE INDEX entities_by_type ON entities (type, documents DESC, id);
 
 CREATE TABLE names (key TEXT NOT NULL, entity TEXT NOT NULL, PRIMARY KEY (key, entity)) WITHOUT ROWID;

@@ -10,6 +10,7 @@ from factwell.reading.pieces import Case, Gap
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH, HEADS, LAYERS, VOCABULARY, POSITIONS = 384, 12, 6, 30522, 512
+HEAD_WIDTH = WIDTH // HEADS
 
 
 class Layer(nn.Module):
@@ -22,11 +23,32 @@ class Layer(nn.Module):
         self.dropout = nn.Dropout(0.06)
 
     def forward(self, states: Tensor) -> Tensor:
-        query, key, value = self.query_key_value(states).view(-1, 3, HEADS, WIDTH // HEADS).permute(1, 2, 0, 3)
-        weights = torch.softmax((query * (WIDTH // HEADS) ** -0.5) @ key.transpose(1, 2), dim=-1)
-        attended = (weights @ value).transpose(0, 1).reshape(-1, WIDTH)
+        inner = self.attended.in_features
+        query, key, value = (
+            self.query_key_value(states).view(-1, 3, inner // HEAD_WIDTH, HEAD_WIDTH).permute(1, 2, 0, 3)
+        )
+        weights = torch.softmax((query * HEAD_WIDTH**-0.5) @ key.transpose(1, 2), dim=-1)
+        attended = (weights @ value).transpose(0, 1).reshape(-1, inner)
         states = self.first_norm(states + self.dropout(self.attended(attended)))
         return self.second_norm(states + self.dropout(self.contract(F.gelu(self.expand(states)))))
+
+    def keep(self, heads: Tensor, units: Tensor) -> None:
+        """Drop all but these attention heads and hidden units."""
+        columns = (heads[:, None] * HEAD_WIDTH + torch.arange(HEAD_WIDTH)).flatten()
+        rows = torch.cat([columns + part * self.attended.in_features for part in range(3)])
+        everything = torch.arange(WIDTH)
+        self.query_key_value = _part_of(self.query_key_value, rows, everything)
+        self.attended = _part_of(self.attended, everything, columns)
+        self.expand, self.contract = (
+            _part_of(self.expand, units, everything),
+            _part_of(self.contract, everything, units),
+        )
+
+
+def _part_of(linear: nn.Linear, outputs: Tensor, inputs: Tensor) -> nn.Linear:
+    part = nn.Linear(len(inputs), len(outputs))
+    part.load_state_dict({"weight": linear.weight[outputs][:, inputs], "bias": linear.bias[outputs]})
+    return part
 
 
 class Encoder(nn.Module):
@@ -51,6 +73,13 @@ class Encoder(nn.Module):
             states = layer(states)
         states = self.dropout(states + self.late_shapes(shapes))
         return states + self.recurrence(states[:, None])[0][:, 0]
+
+    @property
+    def is_pruned(self) -> bool:
+        return any(layer.attended.in_features < WIDTH for layer in self.stack())
+
+    def stack(self) -> list[Layer]:
+        return [layer for layer in self.layers if isinstance(layer, Layer)]
 
     def load_pretrained(self) -> None:
         given = load_file(hf_hub_download(PRETRAINED, "model.safetensors"))

@@ -1,5 +1,7 @@
 """What the reader computes from the encoder's states: mentions, relations and coreference."""
 
+from collections.abc import Mapping
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -7,7 +9,7 @@ from torch.nn import functional as F
 from factwell.reading.antecedents import FEATURES
 from factwell.reading.candidates import VALUE
 from factwell.reading.pieces import LONGEST_SPAN
-from factwell.training.encoder import POSITIONS, WIDTH, Encoder
+from factwell.training.encoder import HEAD_WIDTH, POSITIONS, WIDTH, Encoder
 
 SPAN_WIDTH, PAIR_WIDTH, PAIR_HEADS, COREFERENCE_WIDTH = 160, 256, 4, 160
 _DISTANCES = (1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50)
@@ -175,3 +177,12 @@ class Network(nn.Module):
         super().__init__()
         self.encoder, self.mentions = Encoder(), Mentions()
         self.relations, self.coreference = Relations(relations), Coreference()
+
+    def restore(self, weights: Mapping[str, Tensor]) -> None:
+        """Take a checkpoint's weights, and its shape if it was pruned."""
+        for number, layer in enumerate(self.encoder.stack()):
+            inner, units = (
+                weights[f"encoder.layers.{number}.{part}.weight"].shape[1] for part in ("attended", "contract")
+            )
+            layer.keep(torch.arange(inner // HEAD_WIDTH), torch.arange(units))
+        self.load_state_dict(weights)

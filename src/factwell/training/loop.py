@@ -15,12 +15,14 @@ from factwell.errors import ModelError
 from factwell.training.encoder import LAYERS
 from factwell.training.examples import Example, draw_window
 from factwell.training.heads import Network
-from factwell.training.losses import window_losses
+from factwell.training.losses import LOSS_WEIGHTS, window_losses
+from factwell.training.pruning import prune
 
-ENCODER_RATE, HEAD_RATE, LAYER_DECAY = 2e-4, 8e-4, 0.88
-PIECES_A_STEP = 420
+ENCODER_RATE, HEAD_RATE, LAYER_DECAY = 2.2e-4, 8.8e-4, 0.88
+PIECES_A_STEP = 700
 WARM_UP_STEPS = 120
-LOSS_WEIGHTS = (0.7, 1.0, 0.5)
+PRUNED_AT = 0.3
+"""The share of training after which the encoder is pruned."""
 CHECKPOINT_SECONDS = 120
 
 
@@ -29,16 +31,31 @@ def train(network: Network, examples: Sequence[Example], epochs: float, workers:
     torch.set_num_threads(1)
     done = 0.0
     if checkpoint.exists():
-        network.load_state_dict(load_file(checkpoint))
+        network.restore(load_file(checkpoint))
         with safe_open(checkpoint, "pt") as saved:
             done = float(saved.metadata()["epochs"])
     else:
         network.encoder.load_pretrained()
+    if not network.encoder.is_pruned:
+        done = _run(network, examples, (done, PRUNED_AT * epochs), epochs, workers, checkpoint)
+        prune(network, examples)
+    _run(network, examples, (done, epochs), epochs, workers, checkpoint)
+
+
+def _run(
+    network: Network,
+    examples: Sequence[Example],
+    stage: tuple[float, float],
+    epochs: float,
+    workers: int,
+    checkpoint: Path,
+) -> float:
+    """Train from one epoch to another, and give the one that was reached."""
     network.share_memory()
     context = torch.multiprocessing.get_context("spawn")
-    seen = context.Value("q", round(done * len(examples)))
+    seen = context.Value("q", round(stage[0] * len(examples)))
     processes = [
-        context.Process(target=_work, args=(network, examples, epochs, seen, number), daemon=True)
+        context.Process(target=_work, args=(network, examples, stage[1], epochs, seen, number), daemon=True)
         for number in range(workers)
     ]
     for process in processes:
@@ -51,16 +68,19 @@ def train(network: Network, examples: Sequence[Example], epochs: float, workers:
             partial.replace(checkpoint)
         if process.exitcode:
             raise ModelError(f"A training process failed. The same command goes on from {checkpoint}.")
+    return float(seen.value / len(examples))
 
 
-def _work(network: Network, examples: Sequence[Example], epochs: float, seen: "Synchronized[int]", worker: int) -> None:
+def _work(
+    network: Network, examples: Sequence[Example], until: float, epochs: float, seen: "Synchronized[int]", worker: int
+) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(seen.value + worker)
     optimiser = _optimiser(network.train())
     rates = [group["lr"] for group in optimiser.param_groups]
     recent, step, started = torch.zeros(4), 0, time.monotonic()
-    while (progress := seen.value / len(examples) / epochs) < 1:
+    while (progress := seen.value / len(examples) / epochs) < until / epochs:
         pieces = 0
         while pieces < PIECES_A_STEP:
             with seen.get_lock():
@@ -76,7 +96,7 @@ def _work(network: Network, examples: Sequence[Example], epochs: float, seen: "S
         step += 1
         for group, rate in zip(optimiser.param_groups, rates, strict=True):
             group["lr"] = rate * min(step / WARM_UP_STEPS, 1.0) * min(1.0, (1 - progress) / 0.85)
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 100.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 150.0, foreach=True)
         optimiser.step()
         optimiser.zero_grad()
         if step % 100 == 0:

@@ -14,6 +14,7 @@ from factwell.records import Span
 from factwell.training.examples import Example
 from factwell.training.heads import Network, span_scores, span_states
 
+LOSS_WEIGHTS = (0.7, 1.0, 0.5)
 NO_MENTION = REFERENCE + 1
 # Labels never show a pronoun whose owner is unnamed, so some passes hide the owner.
 HIDE_ANTECEDENTS = 0.06
