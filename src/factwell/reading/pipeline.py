@@ -14,8 +14,8 @@ RULES_VERSION = 1
 
 
 class Pipeline:
-    def __init__(self, models: Sequence[bytes] = ()) -> None:
-        self.reader = Reader()
+    def __init__(self, models: Sequence[bytes] = (), reader: Reader | None = None) -> None:
+        self.reader = reader or Reader()
         self.sources = sorted([*shipped_sources(), *map(load_source, models)], key=lambda source: source.digest)
 
     @property

@@ -25,7 +25,9 @@ class _Graph(nn.Module):
         return self.compute(*inputs)
 
 
-def export(network: Network, tokenizer: Tokenizer, relations: Sequence[str], folder: Path) -> None:
+def export(
+    network: Network, tokenizer: Tokenizer, relations: Sequence[str], folder: Path, quantised: bool = True
+) -> None:
     def encoder(ids: Tensor, shapes: Tensor, spans: Tensor) -> tuple[Tensor, Tensor]:
         states = network.encoder(ids, shapes)
         return states, span_scores(network.mentions(states, spans))
@@ -54,7 +56,7 @@ def export(network: Network, tokenizer: Tokenizer, relations: Sequence[str], fol
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         for name, (compute, inputs, outputs) in graphs.items():
-            exact = Path(scratch) / f"{name}.onnx"
+            exact = (Path(scratch) if quantised else folder) / f"{name}.onnx"
             torch.onnx.export(
                 _Graph(network, compute).eval(),
                 tuple(samples[key] for key in inputs),
@@ -65,6 +67,8 @@ def export(network: Network, tokenizer: Tokenizer, relations: Sequence[str], fol
                 opset_version=20,
                 dynamo=False,
             )
+            if not quantised:
+                continue
             # Seven-bit weights: with eight, sums overflow on x86 processors that lack VNNI.
             quantize_dynamic(
                 exact,
