@@ -9,7 +9,7 @@ from factwell.records import Argument, Claim, Span
 VALUES = ("Prime Minister", "Senator")
 
 
-def worded(marked):
+def worded(marked, distant=False):
     """The wording between [subject] and {object}."""
     text = re.sub(r"[][{}]", "", marked)
     spans = []
@@ -17,6 +17,7 @@ def worded(marked):
         found = re.search(pattern, marked, re.DOTALL)
         start = len(re.sub(r"[][{}]", "", marked[: found.start()]))
         spans.append(Span(start, start + len(found[1])))
+    spans[0] = Span(-20, -12) if distant else spans[0]
     return wording(parse([text])[0], *spans, valued=found[1] in VALUES or found[1].islower())
 
 
@@ -253,6 +254,23 @@ def test_a_claim_is_described_in_the_documents_offsets_even_with_one_end_elsewhe
     assert far.wording.pattern == ()
     assert near.wording.negated
     assert far.wording.negated
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "[She] was acquitted of {fraud}.",
+        "[She] was convicted of {fraud}, but the conviction was overturned.",
+        "[She] resigned as {chairman} on Monday.",
+        "[She] no longer works for {Norvik}.",
+        "[She] studied at Harvard rather than {Yale}.",
+        "[She] was born in Lyon, not in {Cairo}.",
+        "{Tom Reed} no longer leads [it].",
+    ],
+)
+def test_standing_and_denial_hold_when_an_end_is_named_only_in_an_earlier_sentence(sentence):
+    near, far = worded(sentence), worded(sentence, distant=True)
+    assert (far.qualifier, far.negated) == (near.qualifier, near.negated) != (None, False)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from factwell.reading.sources import load_source, shipped_sources
 from factwell.reading.wording import describe
 from factwell.records import Document, Reading
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Raise this with any change of code that changes readings, so that builds redo the stored ones."""
 
 

@@ -69,7 +69,7 @@ def _words(joint: Joint) -> tuple[str, ...]:
     path = [index for index in joint.path if index not in listed or joint.is_verb(index)]
     near = {*path, *(child for index in path for child in joint.children(index, _BESIDE))}
     near.add(tokens[joint.top].head)
-    if len(joint.gap) <= _LONGEST_GAP:
+    if joint.complete and len(joint.gap) <= _LONGEST_GAP:
         near.update(joint.gap)
     lemmas = (tokens[index].lemma for index in sorted(near - joint.ends) if tokens[index].pos != "NUM")
     return tuple(dict.fromkeys(lemmas))[:_MOST_WORDS]

@@ -18,12 +18,14 @@ class Joint:
     parse: Parse
     path: list[int]
     """From the subject's head to the object's. The root stands in for an end that is outside the sentence."""
+    inner: list[int]
+    """The path without the heads of the two spans. A root that stands in for one is part of it."""
     top: int
     """The token of the path that is nearest the root."""
     ends: frozenset[int]
     """The tokens of the two spans."""
     gap: range
-    """The tokens between them."""
+    """The tokens of the sentence that lie between them."""
     complete: bool
     """Whether both ends are in the sentence."""
 
@@ -37,9 +39,9 @@ class Joint:
         path = parse.path(source, target)
         top = next(i for i in path if parse.tokens[i].head == i or parse.tokens[i].head not in path)
         first, last = parse.within(*min(subject, filler)), parse.within(*max(subject, filler))
-        complete = len(inside) == 2
-        gap = range(first.stop, last.start) if complete else range(0)
-        return cls(parse, path, top, frozenset((*first, *last)), gap, complete)
+        inner = [index for index in path if index not in inside]
+        gap = range(first.stop, last.start)
+        return cls(parse, path, inner, top, frozenset((*first, *last)), gap, len(inside) == 2)
 
     def lemma(self, index: int) -> str:
         """Empty beyond either end of the sentence."""

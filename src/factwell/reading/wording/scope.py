@@ -33,7 +33,7 @@ def _is_answer_to_charge(joint: Joint) -> bool:
     """Whoever pleads not guilty, denies a charge or will stand trial has been charged."""
     return any(
         joint.lemma(index) in cues.IN_COURT and (not joint.is_verb(index) or joint.lemma(index) != "charge")
-        for index in joint.path[1:-1]
+        for index in joint.inner
     ) and not any(
         joint.has(index, ("could", "might", "may", "if", "no", "never"))
         or (joint.lemma(index) == "face" and is_negated(joint, index))

@@ -43,7 +43,7 @@ def _has_happened(joint: Joint, verb: int) -> bool:
 
 
 def _is_former(joint: Joint, valued: bool) -> bool:
-    verbs = [index for index in joint.path[1:-1] if joint.is_verb(index)]
+    verbs = [index for index in joint.inner if joint.is_verb(index)]
     if any(_has_ended(joint, verb) for verb in verbs):
         return True
     if len(joint.path) == 2 and joint.lemma(shared := joint.head(joint.top)) == "divorce":
@@ -125,7 +125,7 @@ def _is_year(joint: Joint, index: int) -> bool:
 
 def _verdict(joint: Joint) -> Qualifier | None:
     """The cue nearest the crime decides, unless the sentence goes on to tell how the case ended."""
-    near = [step for index in reversed(joint.path[1:-1]) for step in (index, *joint.children(index, ("acomp", "oprd")))]
+    near = [step for index in reversed(joint.inner) for step in (index, *joint.children(index, ("acomp", "oprd")))]
     # "Dropped the fraud charges against her": the verb stands above the path.
     near[:0] = [
         joint.head(i) for i in joint.path if joint.lemma(i) in _CASES and joint.lemma(joint.head(i)) in _UNDOING
