@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from factwell import Document, KnowledgeBase, StoreError
+from factwell.store.browsing import Filter
 
 RELEASED = sorted((Path(__file__).parent / "released").glob("format-*.db.gz"))
 
@@ -37,8 +38,12 @@ def test_a_released_knowledge_base_that_is_read_only_opens_and_is_left_as_it_is(
     monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)  # root may write anywhere
     with KnowledgeBase(path) as base:
         assert base.is_complete() and base.ask("Rita Osmond", "sponsor")
-        with pytest.raises(StoreError, match="read-only"):
-            base.build()
+        assert base.cards("Lyon", most=1) and base.store.browsing.fact_ids(Filter(), "prominence")
+        # The pages open it anew for each request, so it must be read in place and not through a copy.
+        assert base.store.database.row("SELECT file FROM pragma_database_list") == (str(path.resolve()),)
+        for change in (base.build, lambda: base.remove("ada"), lambda: base.accept(next(base.facts()))):
+            with pytest.raises(StoreError, match="read-only"):
+                change()
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], content)
 
 

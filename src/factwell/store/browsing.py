@@ -10,8 +10,9 @@ from factwell.store.database import Database
 
 Order = Literal["prominence", "confidence", "doubt", "subject"]
 _CERTAINTY = "confidence * confidence * confidence * confidence"
-_FAME = """coalesce((SELECT documents FROM entities INDEXED BY entities_with_fame
-                     WHERE entities.id = iif(subject = :entity, object, subject)), 1)"""
+_OTHER = "iif(subject = :entity, object, subject)"
+# Given a range, SQLite takes the index that also holds `documents`. It can't be named, since older files lack it.
+_FAME = f"coalesce((SELECT documents FROM entities WHERE entities.id BETWEEN {_OTHER} AND {_OTHER}), 1)"
 _ORDERS: dict[Order, str] = {
     "prominence": f"status != 'accepted', {_FAME} * {_CERTAINTY} DESC",
     "confidence": "confidence DESC",

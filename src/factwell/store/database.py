@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,11 @@ MIGRATIONS: Mapping[int, str] = {
           INSERT INTO stamps SELECT DISTINCT fingerprint, x'' FROM referents""",
 }
 """The SQL that takes each older format to the next."""
+STAND_INS: Mapping[int, str] = {
+    1: """CREATE TEMP VIEW state AS SELECT *, NULL AS features, false AS taking FROM main.state;
+          CREATE TEMP VIEW stamps AS SELECT DISTINCT fingerprint, x'' AS stamp FROM referents""",
+}
+"""Views through which each older format reads as the present one, where its file can't be written."""
 
 WAIT_SECONDS = 120
 _CAUSES = {
@@ -161,26 +166,14 @@ class Database:
         connection = sqlite3.connect(target, WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=frozen)
         try:
             connection.execute("PRAGMA trusted_schema = OFF")
-            if not _is_writable(self._resolved) and 0 < self._format(connection) < FORMAT:
-                with closing(connection):
-                    return self._migrated_copy(connection)
-            self._prepare(connection, frozen)
+            if not _is_writable(self._resolved) and (views := STAND_INS.get(self._format(connection))):
+                connection.executescript(views)
+            else:
+                self._prepare(connection, frozen)
         except BaseException:
             connection.close()
             raise
         return connection
-
-    def _migrated_copy(self, original: sqlite3.Connection) -> sqlite3.Connection:
-        """An older file that can't be written is read through a nameless copy, which goes with its connection."""
-        copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
-        copy.execute("PRAGMA trusted_schema = OFF")
-        original.backup(copy)
-        self._migrate(copy)
-        return copy
-
-    def _migrate(self, connection: sqlite3.Connection) -> None:
-        for version in range(self._format(connection), FORMAT):
-            _run_whole(connection, MIGRATIONS[version], version + 1)
 
     def _prepare(self, connection: sqlite3.Connection, frozen: bool) -> None:
         if self._format(connection) < FORMAT:
@@ -189,7 +182,8 @@ class Database:
                 if self._format(connection) == 0:
                     layout = files(__package__).joinpath("layout.sql").read_text(encoding="utf-8")
                     _run_whole(connection, f"{layout}; PRAGMA application_id = {APPLICATION_ID}", FORMAT)
-                self._migrate(connection)
+                for version in range(self._format(connection), FORMAT):
+                    _run_whole(connection, MIGRATIONS[version], version + 1)
         if not frozen and connection.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
             with self._turn():
                 connection.execute("PRAGMA journal_mode = WAL")
