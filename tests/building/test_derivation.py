@@ -1,5 +1,6 @@
 """An update redoes only what it reaches, and leaves the file as a whole derivation would."""
 
+import gzip
 import tempfile
 from pathlib import Path
 
@@ -8,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from factwell import Document, KnowledgeBase
-from factwell.building import derivation
+from factwell.building import derivation, stamping
+from factwell.store import Selection
 from factwell.store.database import touch
 
 PEOPLE, BODIES = ("Ada Vole", "Tom Reed", "Ben Sato"), ("Norvik", "Brightwater")
@@ -94,3 +96,29 @@ def test_a_derivation_that_another_overtakes_stores_nothing(base):
     base.store.documents.delete(["a"])
     derivation.derive(base.store, overtake)
     assert [fact.subject.name for fact in base.facts()] == ["Tom Reed"] and base.is_complete()
+
+
+def test_a_derivation_that_finds_the_work_done_weighs_nothing(base, monkeypatch):
+    """With graph features, a verdict's stamp alone would have it weigh a few facts on a part of the graph."""
+    base.store.settings.choose_features("all")
+    put(base, "a", [("Tom Reed was born in Dayton.", ("Tom Reed", "place_of_birth", "Dayton", 0.9))])
+    put(base, "b", [("Ada Vole was born in Dayton.", ("Ada Vole", "place_of_birth", "Dayton", 0.9))])
+    base.accept(next(base.facts(statuses=None)))
+    monkeypatch.delattr(derivation, "validate_part")
+    derivation.derive(base.store)
+
+
+def test_other_shipped_models_change_every_stamp(base, monkeypatch):
+    put(base, "a", [("Tom Reed was born in Dayton.", ("Tom Reed", "place_of_birth", "Dayton", 0.9))])
+    before = set(base.store.stamps()[1].values())
+    monkeypatch.setattr(stamping, "_MODELS", stamping._MODELS[1:])
+    put(base, "b", [("Ada Vole was born in Lyon.", ("Ada Vole", "place_of_birth", "Lyon", 0.9))])
+    assert before.isdisjoint(base.store.stamps()[1].values())
+
+
+def test_facts_can_be_derived_after_the_removal_of_a_model_was_stopped(base):
+    base.path.write_bytes(gzip.decompress((Path(__file__).parents[1] / "store/released/format-1.db.gz").read_bytes()))
+    (name,) = base.status().models
+    base.store.models.delete(name)
+    base.remove("ada")
+    assert base.find("Rita Osmond") and "sponsor" not in base.store.facts.count(Selection())

@@ -6,6 +6,7 @@ All names are linked afresh. Facts are weighed, ranked and written only for the 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from factwell.building.report import Progress, no_progress
 from factwell.building.settling import may_show, settle_around
@@ -52,6 +53,8 @@ def _derive_once(store: Store, progress: Progress) -> bool:
 
     progress("Loading readings", 0, None)
     with store.database.snapshot():
+        if store.is_derived():  # Another process got here first. Stamps are compared only across revisions.
+            return True
         revision, schema, readings = store.revision(), store.models.schema(), stored_readings(store)
         decisions, features = store.judgements.decisions(), store.settings.features()
         basis, old_stamps = store.stamps()
@@ -101,11 +104,13 @@ def _derive_once(store: Store, progress: Progress) -> bool:
 
 
 def stored_readings(store: Store) -> list[Reading]:
-    """Each with the outside claims that were added to it."""
-    adopted, schema = store.adopted.by_fingerprint(), store.models.schema()
-    return [
-        adopt(reading, (each for each in claims if each.claim.relation in schema))
-        if (claims := adopted.get(reading.fingerprint))
-        else reading
-        for reading in store.readings
-    ]
+    """Each with the outside claims that were added to it, and without those of a model that has been removed."""
+    adopted, known = store.adopted.by_fingerprint(), frozenset(store.models.schema().names)
+
+    def current(reading: Reading) -> Reading:
+        if any(claim.relation not in known for claim in reading.claims):
+            reading = replace(reading, claims=tuple(claim for claim in reading.claims if claim.relation in known))
+        added = [each for each in adopted.get(reading.fingerprint, ()) if each.claim.relation in known]
+        return adopt(reading, added) if added else reading
+
+    return list(map(current, store.readings))

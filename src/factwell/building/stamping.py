@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
+from importlib.resources import files
 
 import msgspec
 
@@ -15,7 +16,8 @@ from factwell.validation import Validator
 from factwell.validation.assessing import is_local
 
 RULES_VERSION = 1
-"""Raise this with any change to validation, ranking or their models, so that the next change redoes every fact."""
+"""Raise this with any change to the code of validation or ranking, so that the next change redoes every fact."""
+_MODELS = ("models/validator.npz", "models/relevance.json", "ranking/professions.toml")
 
 
 def stamp_readings(
@@ -29,7 +31,8 @@ def stamp_readings(
 ) -> dict[str, bytes]:
     """By fingerprint. Where facts depend on the whole corpus, every revision changes every stamp."""
     rules = [RULES_VERSION, schema.to_dict(), validator.features, None if is_local(readings, validator) else revision]
-    salt = blake2b(json.dumps(rules).encode()).digest()
+    models = (files("factwell").joinpath(name).read_bytes() for name in _MODELS)
+    salt = blake2b(b"".join([json.dumps(rules).encode(), *models])).digest()
     judged = defaultdict(set)
     for decision in decisions:
         for mark in decision.marks:
