@@ -1,6 +1,9 @@
 import mailbox
+import time
 
 from document_samples import as_pdf, loaded, message, only_document, only_problem
+
+from factwell.documents.mail import split_mailbox
 
 
 def test_an_html_body_is_read_and_outranks_a_stub(tmp_path):
@@ -76,3 +79,12 @@ def test_a_long_header_is_cut_and_deep_parts_are_refused(tmp_path):
 
 def test_text_under_a_mail_s_name_is_refused(tmp_path):
     assert "no e-mail headers" in only_problem(tmp_path / "a.eml", "Ada Vole lives in Lyon.")
+
+
+def test_a_huge_line_that_starts_like_an_envelope_does_not_hold_up_splitting(tmp_path):
+    """A mailbox is split in the build's own process, which has no time limit."""
+    envelope = b"From ada@example.org " + b"10:00 " * 7
+    (tmp_path / "a.mbox").write_bytes(envelope + b"\n" + envelope + b" " * 10_000_000 + b"x\n")
+    started = time.process_time()
+    assert len(list(split_mailbox(tmp_path / "a.mbox"))) == 1
+    assert time.process_time() - started < 2

@@ -74,7 +74,7 @@ def split_mailbox(path: Path) -> Iterator[tuple[int | None, bytes]]:
     with open_bytes(path) as stream:
         lines = io.TextIOWrapper(stream, "latin-1", newline="")  # Knows every line end, and keeps every byte.
         for number, line in enumerate(iter(lambda: lines.readline(MAX_MESSAGE_BYTES).encode("latin-1"), b""), 1):
-            if number > 1 and _ENVELOPE.match(line):
+            if number > 1 and len(line) <= MAX_HEADER_CHARACTERS and _ENVELOPE.match(line):
                 yield start, bytes(message)
                 start, message = number, bytearray()
             elif number > 1 and len(message) <= MAX_MESSAGE_BYTES:
