@@ -62,7 +62,7 @@ def say(message: str) -> None:
 
 def warn_if_incomplete(base: KnowledgeBase) -> None:
     if not base.is_complete():
-        say("A build is running or was stopped, so some facts may be missing. The same command finishes it.")
+        say("A build is running or was stopped, so some facts may be missing. Run it again to finish it.")
 
 
 def print_json(value: object) -> None:

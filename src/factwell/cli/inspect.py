@@ -16,7 +16,7 @@ def status(kb: KbOption = DEFAULT_KB, json: JsonOption = False) -> None:
         return
     print(one_line(f"{summary.path} (format {summary.format})"))
     if not summary.complete:
-        print("A build is running or was stopped. `factwell build` finishes it.")
+        print("A build is running or was stopped. Run it again to finish it.")
     print(f"{'documents':24}{summary.documents:>10,}")
     for heading, counts in (("entities", summary.entities), ("accepted facts", summary.facts)):
         print(f"{heading:24}{sum(counts.values()):>10,}")

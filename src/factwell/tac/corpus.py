@@ -51,7 +51,7 @@ class Source:
 class Corpus:
     def __init__(self, kb: KnowledgeBase) -> None:
         if not kb.is_complete():
-            raise StoreError(f"The build of {kb.path} isn't finished. Run `factwell build` on it to finish it.")
+            raise StoreError(f"The build of {kb.path} isn't finished. Run the same build again to finish it.")
         self.kb = kb
         self.source = lru_cache(1024)(self._source)
         self.entity = lru_cache(1 << 16)(kb.entity)
