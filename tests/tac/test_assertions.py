@@ -1,5 +1,7 @@
 """Slots from a real store, whose readings are written by hand so that every relation occurs."""
 
+from dataclasses import replace
+
 import pytest
 from tac_samples import entry_point, query, write_queries
 
@@ -111,6 +113,16 @@ def test_hop_1_follows_only_fillers_of_its_type(kb):
     assert (ada.filler_type, ohio.filler_type, title.query, title.filler_type) == ("PER", "GPE", ada.child, "STRING")
     cited = [TEXT[passage.begin : passage.end + 1] for passage in title.provenance]
     assert cited == ["BWS", TEXT, ADA]  # The string itself, the sentence, and whom "She" means.
+
+
+def test_a_sentence_that_names_the_subject_is_cited_before_one_that_leaves_it_to_an_earlier_one(kb):
+    title = fact(ADA, "title", "x")
+    named, start = replace(title.evidence[0], confidence=0.85), TEXT.index("She")
+    distant = replace(title.evidence[0], start=start, quote=TEXT[start:])
+    for evidence, expected in (((distant,), ["BWS", "She wrote BWS.", ADA]), ((distant, named), ["BWS", TEXT])):
+        store(kb, [replace(title, evidence=evidence)])
+        (line,) = fill(kb, ADA, "PER", "per:title")
+        assert [TEXT[passage.begin : passage.end + 1] for passage in line.provenance] == expected
 
 
 def test_asked_by_its_alias_an_entity_answers_with_its_name(kb):

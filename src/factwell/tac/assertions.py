@@ -125,12 +125,15 @@ def _assertion(corpus: Corpus, fact: Fact, name: str, swapped: bool) -> Assertio
 
 def _citable(fact: Fact) -> list[Evidence]:
     """Assessors want the names themselves, so a sentence that has them is cited before one with pronouns."""
-    return sorted(fact.evidence, key=lambda evidence: 0.1 * _pronouns(evidence) - evidence.confidence)
+    return sorted(fact.evidence, key=lambda evidence: 0.1 * _unnamed(evidence) - evidence.confidence)
 
 
-def _pronouns(evidence: Evidence) -> int:
+def _unnamed(evidence: Evidence) -> int:
+    """How many of its ends the sentence gives by a pronoun or description, or not at all."""
     return sum(
-        bool(end.name) and fold(end.text) not in fold(end.name or "") for end in (evidence.subject, evidence.object)
+        not evidence.start <= end.start < evidence.end or fold(end.text) not in fold(end.name)
+        for end in (evidence.subject, evidence.object)
+        if end.name
     )
 
 
