@@ -11,7 +11,7 @@ from fastapi.testclient import TestClient
 
 from factwell import Document, FactwellError, StoreError
 from factwell.building.derivation import derive
-from factwell.records import Reading
+from factwell.records import Argument, Claim, Reading, Referent, Span
 from factwell.web import Server, create_app, updating
 from factwell.web.server import token_for
 from factwell.web.views.documents import PART
@@ -190,6 +190,21 @@ def test_a_long_document_comes_in_parts_that_join_up(base):
         assert part["start"] == len(text) and part["text"].startswith("It rained") and len(part["text"]) < 1.2 * PART
         text += part["text"]
     assert text == document.text
+
+
+def test_a_part_of_a_document_marks_no_mention_that_lies_in_the_part_before(base):
+    quote = "Founded in 1999."
+    document = Document("long", "Norvik makes maps." + " " * PART + "\n\n" + quote)
+    sentence = Span(document.text.index(quote), len(document.text))
+    ends = Argument(0, 6, "Norvik", 0), Argument(sentence.end - 5, sentence.end - 1, "1999", value="1999")
+    claim = Claim("checked:notes", "date_founded", *ends, sentence, quote, 0.9)
+    norvik = Referent("ORG", ("Norvik",), (Span(0, 6),))
+    base.store.documents.put([document])
+    base.store.readings.put([Reading("long", document.fingerprint, None, (sentence,), (norvik,), (claim,))], "none")
+    derive(base.store)
+    part = client_of(base).get("/api/document", params={"id": "long", "at": sentence.start}).json()
+    assert part["text"] == quote and [mention["start"] for mention in part["mentions"]] == [ends[1].start]
+    assert "<mark>1999</mark>" in client_of(base).get(f"/facts/{part['facts'][0]['id']}").text
 
 
 def test_an_empty_knowledge_base_has_pages_too(base):

@@ -47,7 +47,8 @@ def part(views: FactViews, document_id: str, at: int, fact_id: str | None = None
             facts.append(views.record(fact, sorted(here, key=lambda piece: piece.start)))
             for piece in here if fact.accepted or fact.id == fact_id else ():
                 for mention, entity in zip((piece.subject, piece.object), _ends(fact), strict=True):
-                    mentions.setdefault((mention.start, mention.end), Named(mention.start, mention.end, entity))
+                    if mention.start >= start:  # One end may be named in an earlier part.
+                        mentions.setdefault((mention.start, mention.end), Named(mention.start, mention.end, entity))
     facts.sort(key=lambda fact: (fact.evidence[0].start, fact.evidence[0].object.start))
     ordered = sorted(mentions.values(), key=lambda mention: (mention.start, -mention.end))
     named = filter(None, map(views.store.entities.get, dict.fromkeys(m.entity for m in ordered if m.entity)))
