@@ -274,6 +274,20 @@ def test_standing_and_denial_hold_when_an_end_is_named_only_in_an_earlier_senten
 
 
 @pytest.mark.parametrize(
+    ("sentence", "denied"),
+    [
+        ("[The] founder, {Tom Reed}, did not comment.", False),
+        ("[Its] spokesman, {Tom Reed}, could not be reached.", False),
+        ("{Tom Reed} did not say that he founded [it].", True),
+        ("{Tom Reed} never worked [there].", True),
+    ],
+)
+def test_saying_nothing_denies_no_link_to_an_earlier_sentence(sentence, denied):
+    found = worded(sentence, distant=True)
+    assert (found.negated, found.hypothetical) == (denied, False)
+
+
+@pytest.mark.parametrize(
     ("sentence", "supposed"),
     [
         ("The preacher called for the {assassination} of [Tom Reed].", True),

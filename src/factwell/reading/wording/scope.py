@@ -81,6 +81,8 @@ def _carries(joint: Joint, verb: int) -> bool:
     if verb in joint.ends and joint.is_name(verb):
         return False
     below = joint.below(verb)
+    if not joint.complete and verb == joint.top and _only_answers(joint, verb):
+        return False
     for step in below:
         if joint.dep(step) in _ASIDES and not joint.has(step, ("to",), ("aux",)):
             return False  # "Born in Lyon, she never saw Paris"
@@ -95,6 +97,15 @@ def _carries(joint: Joint, verb: int) -> bool:
         verb != joint.top
         and joint.dep(verb) in ("ccomp", "advcl", "parataxis", "conj")
         and all(joint.dep(step) in SUBJECTS for step in below)
+    )
+
+
+def _only_answers(joint: Joint, verb: int) -> bool:
+    """ "The founder, Tom Reed, did not comment" denies nothing of a firm that an earlier sentence names."""
+    return (
+        joint.lemma(verb) in cues.ANSWERING
+        and all(joint.dep(step) in SUBJECTS for step in joint.below(verb))
+        and not joint.children(verb, ("ccomp", "xcomp"))
     )
 
 
