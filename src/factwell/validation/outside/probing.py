@@ -61,13 +61,15 @@ class Prober:
                 self._mentions[number][Span(mention.start, mention.end)] = replace(mention, referent=number)
 
     def probe(self, sense: Sense) -> Probe | None:
-        """None where no sentence holds both ends."""
+        """None where no sentence holds both ends, and no source joined them across sentences."""
         relation, referents = sense.relation, list(self._reading.referents)
         subjects = self._named(sense.subject, relation.subject, referents)
         fillers = self._valued(sense) if relation.value else self._named(sense.object, relation.object, referents)
-        rivals = dict(self._score(sense, subjects, fillers))
+        stored = list(self._stored(sense, subjects, fillers))
+        distant = [(c.sentence, c.subject, c.object) for c in stored if c.source == READER and c.is_distant]
+        rivals = dict(self._score(sense, [*self._pairs(subjects, fillers), *distant[:_MOST_PAIRS]]))
         best: dict[tuple[Span, str], Claim] = {}
-        for claim in sorted([*self._stored(sense, subjects, fillers), *rivals], key=lambda claim: -strength(claim)):
+        for claim in sorted([*stored, *rivals], key=lambda claim: -strength(claim)):
             if len(best) < _MOST_SENTENCES:
                 best.setdefault((claim.sentence, claim.source), claim)
         if not best:
@@ -142,11 +144,10 @@ class Prober:
                 yield replace(claim, subject=claim.object, object=claim.subject)
 
     def _score(
-        self, sense: Sense, subjects: list[Argument], fillers: list[Argument]
+        self, sense: Sense, pairs: list[tuple[Span, Argument, Argument]]
     ) -> Iterator[tuple[Claim, tuple[float, bool]]]:
-        """A claim for each pair of mentions in a sentence, with the `rival` and `backwards` of a `Probe`."""
+        """A claim for each sentence and pair of mentions, with the `rival` and `backwards` of a `Probe`."""
         name, known = sense.relation.name, self._analysis.encoding.network.relations
-        pairs = self._pairs(subjects, fillers)
         if name not in known or not pairs:
             return
         spans = [(Span(a.start, a.end), Span(b.start, b.end)) for _, a, b in pairs]
