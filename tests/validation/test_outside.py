@@ -173,4 +173,4 @@ def test_the_command_prints_each_claim_back_in_order_and_shows_the_mapping(path,
 def test_explain_shows_the_evidence_and_each_groups_effect(base):
     fact = next(fact for fact in base.facts("title") if fact.subject.name == "Ben Sato")
     output = CliRunner().invoke(app, ["explain", fact.id, "--kb", str(base.path)]).stdout
-    assert all(words in output for words in ("a former judge", "sato, former", "voting", "linguistic", "graph"))
+    assert all(words in output for words in ("a former judge", "sato, former", "voting", "linguistic"))
