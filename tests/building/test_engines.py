@@ -36,7 +36,8 @@ KnowledgeBase(path).build(source, progress=lambda name, done, total: stop_at(nam
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
     path = tmp_path_factory.mktemp("corpus") / "corpus.jsonl"
-    path.write_text("".join(json.dumps({"id": d.id, "text": d.text}) + "\n" for d in islice(read_written(), 270, 310)))
+    documents = islice((d for d in read_written() if d.id.startswith("firms")), 40)
+    path.write_text("".join(json.dumps({"id": d.id, "text": d.text}) + "\n" for d in documents))
     return path
 
 

@@ -1,4 +1,4 @@
-"""Read `extra_labels.jsonl.gz`: model-made labels for the openings of unlabelled documents, as offsets alone.
+"""Read `extra_labels.jsonl.gz`: model-made labels for documents or their openings, as offsets alone.
 
 A line is {"file", "id", "end", "checksum", "entities": [[type, [[start, end], …]], …], "facts": [[relation,
 subject, object], …]}. The end of a fact is [entity number or null, start, end].

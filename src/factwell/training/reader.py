@@ -30,7 +30,7 @@ def pretrained_tokenizer() -> Tokenizer:
 
 
 def main(
-    data: Annotated[Path, typer.Argument(help="The folder that holds labelled/, knowledgenet/ and text/.")],
+    data: Annotated[Path, typer.Argument(help="The folder that holds labelled/, knowledgenet/, docred/ and text/.")],
     output: Annotated[Path, typer.Option(help="The folder for the ONNX files.")] = SHIPPED,
     checkpoint: Annotated[Path, typer.Option(help="Training goes on from here if it exists.")] = Path(
         "reader.safetensors"
