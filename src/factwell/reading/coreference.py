@@ -1,7 +1,7 @@
 """Gather a document's names into referents, and say which of them each pronoun or description means."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -24,6 +24,7 @@ Stated = dict[frozenset[Words], bool]
 _COUNTRY = ENTITY_TYPES.index("COUNTRY")
 _LEAST_STATED_SCORE = 0.4
 _MOST_SPELLINGS = 24
+_LIKELY_NAME_SCORE, _SURE_NAME_SCORE = 0.6, 0.8
 
 
 @dataclass(slots=True, eq=False)
@@ -145,15 +146,21 @@ def _referent(group: _Group, mentions: Sequence[Found]) -> Referent:
     for mention in members:
         name = " ".join(re.sub(r"-[\r\n]+\s*", "-", mention.text).split())
         certainty[name] = max(certainty.get(name, 0.0), mention.score)
-    sure = min(0.6, max(certainty.values()))
+    likely = min(_LIKELY_NAME_SCORE, max(certainty.values()))
+    spelled_out = [mention for mention in members if not mention.text.isupper()] or members
+    [(usual, _)] = Counter(plain_words(mention.text) for mention in spelled_out).most_common(1)
 
-    def fullness(name: str) -> tuple[bool, bool, bool, int, bool, int]:
-        is_noun = not (group.country and places.is_demonym(name))
+    def fullness(name: str) -> tuple[int, ...]:
+        words = name.split()
         return (
-            certainty[name] >= sure,
-            is_noun,
-            not name.split()[-1].islower(),
-            len(name.split()),
+            not (group.country and places.is_demonym(name)),
+            certainty[name] >= likely,
+            # A nickname or a former name is no fuller than the name that the text keeps using.
+            group.type in PLACE_TYPES or resemble(plain_words(name), usual),
+            not words[-1].islower(),
+            # A doubtful span may have swallowed the words beside a name.
+            len(words) > 1 and certainty[name] >= _SURE_NAME_SCORE,
+            len(words),
             not name.isupper(),
             len(name),
         )

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from factwell.records import Argument, Claim, Document, EntityType, Referent, Span
 from factwell.schema import Relation, values
@@ -11,6 +11,8 @@ SOURCE = "reader"
 LEAST_CLAIM_SCORE = 0.05
 # In a jumble of names every pair gets some score. No prose states more facts than this.
 _CLAIMS_A_SENTENCE, _CHARACTERS_A_CLAIM = 20, 12
+_DISTANT_POWER = 3
+"""The network is far too sure of pairs across sentences."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +58,8 @@ def decode_claims(
         if score >= LEAST_CLAIM_SCORE:
             quote = document.text[proposal.sentence.start : proposal.sentence.end]
             claims.append(Claim(SOURCE, relation.name, subject, filler, proposal.sentence, quote, score))
-    return sorted(_distinct(claims), key=lambda claim: (claim.subject.start, claim.object.start, claim.relation))
+    kept = _distinct(_doubt_distant(claims))
+    return sorted(kept, key=lambda claim: (claim.subject.start, claim.object.start, claim.relation))
 
 
 def _value(document: Document, proposal: Proposal, value_type: str) -> Argument | None:
@@ -65,6 +68,22 @@ def _value(document: Document, proposal: Proposal, value_type: str) -> Argument 
     if value is None:
         return None
     return Argument(*proposal.object, text, value=value, span_score=round(proposal.value_score, 4))
+
+
+def _doubt_distant(claims: Sequence[Claim]) -> Iterator[Claim]:
+    """Words that a sentence gives to someone whom it mentions aren't also about someone whom it doesn't."""
+    taken: defaultdict[tuple[str, int], float] = defaultdict(float)
+    for claim in claims:
+        if not claim.is_distant:
+            yield claim
+            for end in (claim.subject, claim.object):
+                taken[claim.relation, end.end] = max(taken[claim.relation, end.end], claim.score)
+    for claim in claims:
+        if claim.is_distant:
+            inside = max(claim.subject.end, claim.object.end)
+            score = round(claim.score**_DISTANT_POWER * (1 - taken[claim.relation, inside]), 4)
+            if score >= LEAST_CLAIM_SCORE:
+                yield replace(claim, score=score)
 
 
 def _distinct(claims: Iterable[Claim]) -> Iterator[Claim]:

@@ -28,7 +28,11 @@ def two_people(a: Words, b: Words) -> bool:
         return False
     if _GENERATION.fullmatch(a[-1]) and _GENERATION.fullmatch(b[-1]):
         return a[-1] != b[-1]
-    return a[-1] == b[-1] and not any(_same_given_name(x, y) for x in a[:-1] for y in b[:-1])
+    if a[-1] != b[-1]:
+        return False
+    alike = [[_same_given_name(x, y) for y in b[:-1]] for x in a[:-1]]
+    # Names of equal length must agree throughout: John Paul and John Mark Amsel are two.
+    return not (all if len(a) == len(b) else any)(map(any, alike))
 
 
 def _same_word(a: str, b: str) -> bool:

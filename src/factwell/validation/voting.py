@@ -201,8 +201,8 @@ def _contests(witness: Witness) -> tuple[tuple[Hashable, ...], ...]:
     pair = (subject, best.object.start) if witness.statement.has_value else frozenset((subject, filler))
     return (
         (pair,),
-        (("subject", relation, best.object.start),),
-        (("object", relation, best.subject.start),),
+        (("subject", relation, best.sentence, best.object.start),),
+        (("object", relation, best.sentence, best.subject.start),),
         (("start", relation, subject, best.object.start), ("end", relation, subject, best.object.end)),
     )
 
