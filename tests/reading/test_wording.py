@@ -123,6 +123,7 @@ When [Ada Vole] joins {Norvik} next year, she will be paid well.
 [Ada Vole] was nominated to be {ambassador}.
 {Norvik} made an offer for [Brightwater].
 [Ada Vole] acts as though she were the {president}.
+Had [Ada Vole] stayed in Europe, she would have studied at {Yale}.
 """
 ASSERTED = """
 [Ada Vole] works for {Norvik}.
@@ -278,13 +279,19 @@ def test_standing_and_denial_hold_when_an_end_is_named_only_in_an_earlier_senten
     [
         ("[The] founder, {Tom Reed}, did not comment.", False),
         ("[Its] spokesman, {Tom Reed}, could not be reached.", False),
+        ("[Chief] executive {Maeve Tully} did not attend the meeting.", False),
+        ("[Its] chairman, {Victor Ames}, will address shareholders.", False),
         ("{Tom Reed} did not say that he founded [it].", True),
         ("{Tom Reed} never worked [there].", True),
     ],
 )
-def test_saying_nothing_denies_no_link_to_an_earlier_sentence(sentence, denied):
+def test_a_subjects_role_in_an_earlier_sentences_firm_survives_denial(sentence, denied):
     found = worded(sentence, distant=True)
     assert (found.negated, found.hypothetical) == (denied, False)
+
+
+def test_whoever_dismisses_something_is_not_former():
+    assert worded("[Its] chairman, {Rita Oduya}, dismissed the criticism.", distant=True).qualifier is None
 
 
 @pytest.mark.parametrize(

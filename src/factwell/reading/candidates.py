@@ -45,7 +45,8 @@ def distant_pairs(window: Pieces, spans: Ints, scores: Floats) -> Ints:
 
     They are the window's first person and first organisation, and the name that opens the latest sentence to have one.
     """
-    sentences, endings = window.sentences[spans[:, 0]].tolist(), window.ids[spans[:, 1]].tolist()
+    sentences, ids = window.sentences[spans[:, 0]].tolist(), window.ids.tolist()
+    pieces = [frozenset(ids[first : last + 1]) for first, last in spans.tolist()]
     agents = (scores[:, PER] + scores[:, ORG] > _LEAST_TOPIC_SCORE).tolist()
     fillers = (np.maximum(scores[:, NAMES].sum(axis=1), scores[:, VALUE]) > _LEAST_FILLER_SCORE).tolist()
     topics: dict[str, int] = {}
@@ -53,10 +54,11 @@ def distant_pairs(window: Pieces, spans: Ints, scores: Floats) -> Ints:
     for _, group in groupby(range(len(spans)), key=sentences.__getitem__):
         rows = list(group)
         named = [row for row in rows if agents[row]]
-        unnamed = {endings[topic]: topic for topic in topics.values()}
-        for row in named:
-            unnamed.pop(endings[row], None)
-        for topic in unnamed.values():
+        mentioned = [pieces[row] for row in named]
+        for topic in topics.values():
+            if any(name <= pieces[topic] or pieces[topic] <= name for name in mentioned):
+                continue
+            mentioned.append(pieces[topic])
             pairs += [(topic, row) for row in rows if fillers[row]] + [(row, topic) for row in named]
         for row in named:
             topics.setdefault("person" if scores[row, PER] > scores[row, ORG] else "organisation", row)

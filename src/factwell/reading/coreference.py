@@ -1,7 +1,7 @@
 """Gather a document's names into referents, and say which of them each pronoun or description means."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -147,16 +147,15 @@ def _referent(group: _Group, mentions: Sequence[Found]) -> Referent:
         name = " ".join(re.sub(r"-[\r\n]+\s*", "-", mention.text).split())
         certainty[name] = max(certainty.get(name, 0.0), mention.score)
     likely = min(_LIKELY_NAME_SCORE, max(certainty.values()))
-    spelled_out = [mention for mention in members if not mention.text.isupper()] or members
-    [(usual, _)] = Counter(plain_words(mention.text) for mention in spelled_out).most_common(1)
+    first = plain_words(next((name for name in certainty if not name.isupper()), members[0].text))
 
     def fullness(name: str) -> tuple[int, ...]:
         words = name.split()
         return (
             not (group.country and places.is_demonym(name)),
             certainty[name] >= likely,
-            # A nickname or a former name is no fuller than the name that the text keeps using.
-            group.type in PLACE_TYPES or resemble(plain_words(name), usual),
+            # A nickname or a former name is no fuller than the name that the text starts with.
+            group.type in PLACE_TYPES or resemble(plain_words(name), first),
             not words[-1].islower(),
             # A doubtful span may have swallowed the words beside a name.
             len(words) > 1 and certainty[name] >= _SURE_NAME_SCORE,

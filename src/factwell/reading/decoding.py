@@ -25,6 +25,24 @@ class Proposal:
     value_score: float
     """The probability that the object is a value."""
 
+    @property
+    def is_distant(self) -> bool:
+        return min(self.subject.start, self.object.start) < self.sentence.start
+
+
+def doubt_distant(proposals: Sequence[Proposal]) -> list[Proposal]:
+    """Words that a sentence gives to someone whom it mentions aren't also about someone whom it doesn't."""
+    taken: defaultdict[tuple[str, int], float] = defaultdict(float)
+    for near in (each for each in proposals if not each.is_distant):
+        for key in ((near.relation.name, near.subject.end), (near.relation.name, near.object.end)):
+            taken[key] = max(taken[key], near.score)
+
+    def doubted(distant: Proposal) -> Proposal:
+        rival = taken[distant.relation.name, max(distant.subject, distant.object).end]
+        return replace(distant, score=distant.score**_DISTANT_POWER * (1 - rival))
+
+    return [doubted(each) if each.is_distant else each for each in proposals]
+
 
 def decode_claims(
     document: Document,
@@ -58,8 +76,7 @@ def decode_claims(
         if score >= LEAST_CLAIM_SCORE:
             quote = document.text[proposal.sentence.start : proposal.sentence.end]
             claims.append(Claim(SOURCE, relation.name, subject, filler, proposal.sentence, quote, score))
-    kept = _distinct(_doubt_distant(claims))
-    return sorted(kept, key=lambda claim: (claim.subject.start, claim.object.start, claim.relation))
+    return sorted(_distinct(claims), key=lambda claim: (claim.subject.start, claim.object.start, claim.relation))
 
 
 def _value(document: Document, proposal: Proposal, value_type: str) -> Argument | None:
@@ -68,22 +85,6 @@ def _value(document: Document, proposal: Proposal, value_type: str) -> Argument 
     if value is None:
         return None
     return Argument(*proposal.object, text, value=value, span_score=round(proposal.value_score, 4))
-
-
-def _doubt_distant(claims: Sequence[Claim]) -> Iterator[Claim]:
-    """Words that a sentence gives to someone whom it mentions aren't also about someone whom it doesn't."""
-    taken: defaultdict[tuple[str, int], float] = defaultdict(float)
-    for claim in claims:
-        if not claim.is_distant:
-            yield claim
-            for end in (claim.subject, claim.object):
-                taken[claim.relation, end.end] = max(taken[claim.relation, end.end], claim.score)
-    for claim in claims:
-        if claim.is_distant:
-            inside = max(claim.subject.end, claim.object.end)
-            score = round(claim.score**_DISTANT_POWER * (1 - taken[claim.relation, inside]), 4)
-            if score >= LEAST_CLAIM_SCORE:
-                yield replace(claim, score=score)
 
 
 def _distinct(claims: Iterable[Claim]) -> Iterator[Claim]:

@@ -28,7 +28,7 @@ class Encoding:
     def relate(self, pairs: Sequence[tuple[Span, Span]]) -> tuple[Floats, Floats]:
         """For any (subject, object) spans, give the probability of each relation, and the pair's vector.
 
-        The network is trained on pairs within a sentence. Both are zero where no window holds the two.
+        Both are zero where no window holds the two.
         """
         scores = np.zeros((len(pairs), len(self.network.relations)), np.float32)
         vectors = np.zeros((len(pairs), PAIR_VECTOR_SIZE), np.float32)

@@ -13,9 +13,11 @@ Choices = list[tuple[int, float]]
 PRONOUNS = dict.fromkeys(("he", "him", "his", "himself"), "he") | dict.fromkeys(("she", "her", "herself"), "she")
 GIVEN_NAMES = Path(__file__).parent / "given_names.txt"
 
-# Odds, not bans, and only where somebody else fits: a name doesn't settle anyone's pronoun.
+# Odds, not bans, and only where somebody else fits or the text agrees: a name doesn't settle anyone's pronoun.
 _DISAGREEMENT, _AGREEMENT = 0.005, 2.0
 _SURE = 0.9
+_UNNAMED = 0.05
+"""The least odds that a pronoun which nobody fits means someone whom the text never names."""
 
 
 @cache
@@ -27,17 +29,20 @@ def agree(texts: Sequence[str], meanings: Sequence[Choices], referents: Sequence
     """Reweigh each pronoun's referents by their given names, or by the pronoun that the text has used of them."""
     usual = _usual_pronouns()
     known = [usual.get(plain_words(each.name)[0]) if each.type == "PER" else None for each in referents]
+    used: set[int] = set()
     agreed = []
     for text, choices in zip(texts, meanings, strict=True):
         pronoun = PRONOUNS.get(text.lower())
-        people = (known[referent] for referent, _ in choices if referents[referent].type == "PER")
-        if pronoun and any(usual_pronoun in (None, pronoun) for usual_pronoun in people):
+        fits = any(known[referent] in (None, pronoun) for referent, _ in choices if referents[referent].type == "PER")
+        if pronoun and choices and (fits or choices[0][0] in used):
             factors = {None: 1.0, pronoun: _AGREEMENT}
             odds = [(referent, chance * factors.get(known[referent], _DISAGREEMENT)) for referent, chance in choices]
-            nobody = max(1 - sum(chance for _, chance in choices), 0)
+            nobody = max(1 - sum(chance for _, chance in choices), 0 if fits else _UNNAMED)
             total = nobody + sum(weight for _, weight in odds)
             choices = sorted(((referent, weight / total) for referent, weight in odds), key=lambda choice: -choice[1])
-            if choices[0][1] >= _SURE and known[choices[0][0]] is None:
-                known[choices[0][0]] = pronoun
+            likeliest, chance = choices[0]
+            if chance >= _SURE and known[likeliest] in (None, pronoun):
+                known[likeliest] = pronoun
+                used.add(likeliest)
         agreed.append(choices)
     return agreed

@@ -6,7 +6,7 @@ import numpy as np
 
 from factwell.reading.candidates import VALUE
 from factwell.reading.coreference import resolve
-from factwell.reading.decoding import LEAST_CLAIM_SCORE, Proposal, decode_claims
+from factwell.reading.decoding import LEAST_CLAIM_SCORE, Proposal, decode_claims, doubt_distant
 from factwell.reading.encoding import Encoding
 from factwell.reading.mentions import Found, find_mentions
 from factwell.reading.network import SHIPPED, Network
@@ -90,4 +90,4 @@ class Analysis:
             proposals.append(
                 Proposal(self._reader.relations[column], offsets[subject], offsets[filler], sentence, *chances)
             )
-        return proposals
+        return doubt_distant(proposals)

@@ -30,9 +30,9 @@ def two_people(a: Words, b: Words) -> bool:
         return a[-1] != b[-1]
     if a[-1] != b[-1]:
         return False
-    alike = [[_same_given_name(x, y) for y in b[:-1]] for x in a[:-1]]
-    # Names of equal length must agree throughout: John Paul and John Mark Amsel are two.
-    return not (all if len(a) == len(b) else any)(map(any, alike))
+    if len(a) == len(b):
+        return not all(map(_same_given_name, a, b))  # John Paul and John Mark Amsel are two
+    return not any(_same_given_name(x, y) for x in a[:-1] for y in b[:-1])
 
 
 def _same_word(a: str, b: str) -> bool:

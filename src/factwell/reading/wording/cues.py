@@ -28,7 +28,6 @@ SUPPOSING = lexicon(
 )
 KILLINGS = lexicon("assassination execution murder killing")
 INTENDING = lexicon("attempt plot threat demand urge advocate survive escape")
-ANSWERING = lexicon("comment respond reply answer return elaborate speak say confirm reach contact")
 ASKING = lexicon("ask invite")
 TAKING_FOR_GRANTED = lexicon("know realise realize regret mention reveal disclose forget notice tell aware hide deny")
 PERHAPS = lexicon("perhaps maybe possibly potentially supposedly purportedly hypothetically conceivably")

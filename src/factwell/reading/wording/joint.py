@@ -17,9 +17,9 @@ def lexicon(text: str) -> frozenset[str]:
 class Joint:
     parse: Parse
     path: list[int]
-    """From the subject's head to the object's. The root stands in for an end that is outside the sentence."""
+    """From the subject's head to the object's. A token stands in for an end that is outside the sentence."""
     inner: list[int]
-    """The path without the heads of the two spans. A root that stands in for one is part of it."""
+    """The path without the heads of the two spans. A token that stands in for one is part of it."""
     top: int
     """The token of the path that is nearest the root."""
     ends: frozenset[int]
@@ -35,7 +35,7 @@ class Joint:
         inside = [head for head in heads if head is not None]
         if not inside:
             return None
-        source, target = (parse.ancestry(inside[0])[-1] if head is None else head for head in heads)
+        source, target = (_stand_in(parse, inside[0], max(subject, filler)) if head is None else head for head in heads)
         path = parse.path(source, target)
         top = next(i for i in path if parse.tokens[i].head == i or parse.tokens[i].head not in path)
         first, last = parse.within(*min(subject, filler)), parse.within(*max(subject, filler))
@@ -75,3 +75,12 @@ class Joint:
         """A capitalised word within the sentence: "Will", "Hope" and "Never" are cues only when they aren't."""
         token = self.parse.tokens[index]
         return token.pos == "PROPN" and token.text.istitle()
+
+
+def _stand_in(parse: Parse, head: int, span: Span) -> int:
+    """The root, unless the end is a subject with a role: "Chairman Tom Reed won't attend" denies no chairmanship."""
+    tokens, own = parse.tokens, parse.within(*span)
+    noun = tokens[head].head if tokens[head].dep == "appos" else head
+    roles = (child for child in parse.children[head] if tokens[child].dep in ("compound", "nmod", "appos"))
+    has_role = noun != head or any(child not in own for child in roles)
+    return noun if has_role and tokens[noun].dep in SUBJECTS else parse.ancestry(head)[-1]

@@ -81,10 +81,8 @@ def _carries(joint: Joint, verb: int) -> bool:
     if verb in joint.ends and joint.is_name(verb):
         return False
     below = joint.below(verb)
-    if not joint.complete and verb == joint.top and _only_answers(joint, verb):
-        return False
     for step in below:
-        if joint.dep(step) in _ASIDES and not joint.has(step, ("to",), ("aux",)):
+        if joint.dep(step) in _ASIDES and not joint.has(step, ("to",), ("aux",)) and not _only_names(joint, step, verb):
             return False  # "Born in Lyon, she never saw Paris"
         if joint.dep(step) == "conj" and not _shares_auxiliaries(joint, step):
             return False
@@ -100,12 +98,10 @@ def _carries(joint: Joint, verb: int) -> bool:
     )
 
 
-def _only_answers(joint: Joint, verb: int) -> bool:
-    """ "The founder, Tom Reed, did not comment" denies nothing of a firm that an earlier sentence names."""
-    return (
-        joint.lemma(verb) in cues.ANSWERING
-        and all(joint.dep(step) in SUBJECTS for step in joint.below(verb))
-        and not joint.children(verb, ("ccomp", "xcomp"))
+def _only_names(joint: Joint, aside: int, verb: int) -> bool:
+    """In "Had Ada stayed, she would have joined Acme" the aside gives the name, and the main verb the link."""
+    return any(joint.dep(step) in SUBJECTS for step in joint.below(aside)) and any(
+        joint.dep(step) in ("dobj", "prep", "attr") for step in joint.below(verb)
     )
 
 

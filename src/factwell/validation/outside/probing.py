@@ -69,7 +69,9 @@ class Prober:
         distant = [(c.sentence, c.subject, c.object) for c in stored if c.source == READER and c.is_distant]
         rivals = dict(self._score(sense, [*self._pairs(subjects, fillers), *distant[:_MOST_PAIRS]]))
         best: dict[tuple[Span, str], Claim] = {}
-        for claim in sorted([*stored, *rivals], key=lambda claim: -strength(claim)):
+        # Across sentences the stored score stands: the network's own is far too sure.
+        near = [claim for claim in rivals if not claim.is_distant]
+        for claim in sorted([*stored, *near], key=lambda claim: -strength(claim)):
             if len(best) < _MOST_SENTENCES:
                 best.setdefault((claim.sentence, claim.source), claim)
         if not best:
