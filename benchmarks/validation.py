@@ -61,7 +61,7 @@ def reader_alone(readings: Sequence[Reading]) -> list[Fact]:
     return decide((Assessment(w, w.best.score) for w in gather(own, linking, SCHEMA)), linking, SCHEMA)
 
 
-def facts_of(readings: Sequence[Reading], features: str = "all") -> list[Fact]:
+def facts_of(readings: Sequence[Reading], features: str = Validator.shipped().features) -> list[Fact]:
     return validate(readings, link(readings, SCHEMA), SCHEMA, Validator.shipped().using(features))
 
 
@@ -119,8 +119,8 @@ def main() -> None:
                 facts = validate([*dev, *others], linking, SCHEMA)
                 done = time.process_time()
                 report(f"Among {len(others):,} news articles", documents, facts)
-                without = validate([*dev, *others], linking, SCHEMA, Validator.shipped().using("voting+linguistic"))
-                report("The same without the graph", documents, without)
+                graphed = validate([*dev, *others], linking, SCHEMA, Validator.shipped().using("all"))
+                report("The same with the graph", documents, graphed)
                 reading = reading_seconds(news, others)
                 share = (done - start) / reading
                 print(
