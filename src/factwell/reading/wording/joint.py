@@ -81,6 +81,6 @@ def _stand_in(parse: Parse, head: int, span: Span) -> int:
     """The root, unless the end is a subject with a role: "Chairman Tom Reed won't attend" denies no chairmanship."""
     tokens, own = parse.tokens, parse.within(*span)
     noun = tokens[head].head if tokens[head].dep == "appos" else head
-    roles = (child for child in parse.children[head] if tokens[child].dep in ("compound", "nmod", "appos"))
-    has_role = noun != head or any(child not in own for child in roles)
+    beside = (child for index in own for child in parse.children[index] if child not in own)
+    has_role = noun != head or any(tokens[child].dep in ("compound", "nmod", "appos") for child in beside)
     return noun if has_role and tokens[noun].dep in SUBJECTS else parse.ancestry(head)[-1]
