@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 from factwell import Document, ModelError, Schema
 from factwell.reading.antecedents import Anaphor, antecedent_pairs
+from factwell.reading.network import network_with
 from factwell.reading.pieces import LONGEST_SENTENCE, split_pieces
 from factwell.reading.reader import Reader
+from factwell.reading.spellings import two_people
 from factwell.reading.windows import split_windows
 from factwell.records import Span
 
@@ -16,6 +18,10 @@ PROFILE = (
     "Zoë Marchetti is the chief executive of Halden Instruments, a company based in Turin. "
     "She was born in Genoa on 4 May 1971 and studied at Corvane University."
 )
+RELEASED_READERS = [
+    "f16dca5b4ef126afb6d3f4fc6f68c2b0ea0a4713c9ec50317c7114ec707d44d7",
+    "d2654a77898f3eb0f8002e65f4998ea334dcdb3e4530dd0cfde6d200839809f0",
+]
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +86,8 @@ def test_offsets_are_true_for_any_text(reader, parts):
         assert text[slice(*claim.sentence)] == claim.quote
         for end in (claim.subject, claim.object):
             assert text[end.start : end.end] == end.text
-            assert claim.sentence.start <= end.start < end.end <= claim.sentence.end
+        later = max(claim.subject, claim.object, key=lambda end: end.start)
+        assert claim.sentence.start <= later.start < later.end <= claim.sentence.end
 
 
 def test_windows_hold_every_sentence_once_even_without_full_stops(reader):
@@ -124,3 +131,56 @@ def test_relatives_and_subsidiaries_keep_their_own_names(reader):
     text = "Tarn Canada is a subsidiary of Tarn. Ruth Amsel runs it with her brother, David Amsel."
     names = {referent.names for referent in reader.read(Document("d", text)).referents}
     assert names == {("Tarn Canada",), ("Tarn",), ("Ruth Amsel",), ("David Amsel",)}
+
+
+def test_a_sentence_without_a_subject_is_about_the_topic(reader):
+    found = stated(reader, "Tessel Bakery is a family bakery in Leeds. Established in 1984.")
+    assert ("Tessel Bakery", "date_founded", "1984") in found
+
+
+def test_a_sentence_with_its_own_subject_is_not_about_the_topic(reader):
+    found = stated(reader, "Tessel Bakery is a family bakery in Leeds. Pellam Mills was founded in York in 1959.")
+    assert {subject for subject, relation, _ in found if relation == "date_founded"} == {"Pellam Mills"}
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ('Ivo Lantern, known as "The Old Man of Ghent", was a painter. Lantern died in 1931.', "Ivo Lantern"),
+        ("Tarn Ltd (formerly North Pellam Mills Ltd) is based in York. Tarn was founded in 1959.", "Tarn Ltd"),
+        ("Norvik Ltd, formerly Baxter Haulage, is based in Oslo. Baxter Haulage was founded in 1950.", "Norvik Ltd"),
+    ],
+)
+def test_a_longer_nickname_or_former_name_is_not_the_name(reader, text, name):
+    assert {subject for subject, _, _ in stated(reader, text)} == {name}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "two"),
+    [
+        ("kim won yong", "jung won yong", True),
+        ("john paul amsel", "john mark amsel", True),
+        ("john mark amsel", "john j amsel", True),
+        ("john p amsel", "john paul amsel", False),
+        ("paul amsel", "john paul amsel", False),
+    ],
+)
+def test_a_shared_given_name_does_not_make_one_person(first, second, two):
+    a, b = tuple(first.split()), tuple(second.split())
+    assert two_people(a, b) == two_people(b, a) == two
+
+
+@pytest.mark.parametrize("digest", RELEASED_READERS)
+def test_a_released_reader_is_there_for_the_models_learnt_on_it(digest):
+    assert network_with(digest)
+
+
+def test_someone_who_has_been_he_is_not_then_she(reader):
+    found = stated(reader, "Julian Prentiss is a judge. His wife works abroad. She was born in Lagos.")
+    assert ("Julian Prentiss", "title", "judge") in found
+    assert ("Julian Prentiss", "place_of_birth", "Lagos") not in found
+
+
+def test_a_relatives_surname_does_not_hide_the_topic(reader):
+    found = stated(reader, "Arthur Quennell, 80, died on Monday. Survivors include a son, Ian Quennell.")
+    assert ("Ian Quennell", "parent", "Arthur Quennell") in found

@@ -17,7 +17,7 @@ from factwell.reading.spellings import Words, resemble, two_people
 from factwell.records import ENTITY_TYPES, PLACE_TYPES, EntityType, Referent
 from factwell.schema import places
 
-LEAST_LINK_SCORE = 0.65
+LEAST_LINK_SCORE = 0.8
 
 Stated = dict[frozenset[Words], bool]
 
