@@ -118,6 +118,12 @@ class Lexicon:
         least = max(2 * usage.precision((0, 0)), 0.3)
         return sorted((w for w, p in precisions.items() if p >= least and w.isalpha()), key=lambda w: -precisions[w])
 
+    def suggests(self, relation: str, wording: Wording) -> bool:
+        """Whether a word here, or the path between the ends, is a usual way to state the relation."""
+        usage = self.usages.get(relation)
+        right, seen = usage.patterns.get(" ".join(wording.pattern), (0, 0)) if usage else (0, 0)
+        return 2 * right >= seen > 1 or bool(self.triggers(relation, wording))
+
     def _distance(self, relation: str, pattern: tuple[str, ...]) -> float:
         steps = "".join(self._steps.get(step, "\0") for step in pattern)
         nearest = extractOne(steps, self._models[relation], scorer=Levenshtein.distance)

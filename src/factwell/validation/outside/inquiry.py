@@ -27,6 +27,7 @@ MOST_DOCUMENTS = 5
 """Read again for a claim that names no document."""
 MOST_SEARCHED = 500
 """Searched for the words of an end that is no known entity."""
+_LEAST_HINT = 0.2
 
 
 class Library(Protocol):
@@ -47,6 +48,8 @@ class Lead:
     signals: Signals
     """Empty for a relation that the reader doesn't know: then the assessment stands as it is."""
     backwards: bool = False
+    hinted: bool = True
+    """False where neither the reader nor the wording gives a sign of the relation."""
 
 
 @dataclass(slots=True)
@@ -90,7 +93,9 @@ class Inquiry:
             probes += [(case, probe) for case, sense in asked if (probe := answers[sense])]
         assessments = assess(corpus, [probe.witness for _, probe in probes], self._validator)
         for (case, probe), assessment in zip(probes, assessments, strict=True):
-            case.leads.append(Lead(assessment, self._signals(probe, assessment), probe.backwards))
+            best = probe.witness.best
+            hinted = strength(best) >= _LEAST_HINT or self._validator.lexicon.suggests(best.relation, best.wording)
+            case.leads.append(Lead(assessment, self._signals(probe, assessment), probe.backwards, hinted))
         return cases
 
     def _choose_documents(self, case: Case, sense: Sense) -> None:

@@ -115,7 +115,7 @@ class Bench:
     def _unstated(self, verdict: Verdict, weighed: Sequence[Assessment], sense: Sense) -> Verdict:
         for assessment in weighed:
             best = assessment.witness.best
-            on_topic = strength(best) >= _ON_TOPIC or self._validator.lexicon.triggers(best.relation, best.wording)
+            on_topic = strength(best) >= _ON_TOPIC or self._validator.lexicon.suggests(best.relation, best.wording)
             if not assessment.witness.asserted and on_topic:
                 evidence = tuple(cite(assessment, sense.relation)[:1])
                 if best.wording.negated:

@@ -15,6 +15,8 @@ from factwell.validation.voting import credibility
 _DOCUMENTS = ""
 """Our own reading votes too, under a name that no source can have."""
 _BACKWARDS = 0.3
+_UNHINTED = 0.45
+"""Just short of acceptance: two names in one sentence are no relation."""
 _MOST_BACKING = 3.0
 _WARINESS = 0.12
 """Credibility stays this far from 0 and 1, so that votes can tip a doubtful sentence and no more."""
@@ -67,7 +69,7 @@ class Votes:
 
 def confidence(lead: Lead, signals: Signals, ensemble: Ensemble) -> float:
     if is_weighable(lead):
-        return ensemble.confidence(signals)
+        return min(ensemble.confidence(signals), 1.0 if lead.hinted else _UNHINTED)
     return min(lead.assessment.confidence, _BACKWARDS) if lead.backwards else lead.assessment.confidence
 
 
