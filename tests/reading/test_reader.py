@@ -184,3 +184,8 @@ def test_someone_who_has_been_he_is_not_then_she(reader):
 def test_a_relatives_surname_does_not_hide_the_topic(reader):
     found = stated(reader, "Arthur Quennell, 80, died on Monday. Survivors include a son, Ian Quennell.")
     assert ("Ian Quennell", "parent", "Arthur Quennell") in found
+
+
+def test_a_successor_does_not_take_her_predecessors_pronoun(reader):
+    text = "Ada Vole runs Tarn. Its chairman died in May. Leonie Varga-Holt succeeded him. She is a Hungarian lawyer."
+    assert {subject for subject, _, value in stated(reader, text) if value == "lawyer"} == {"Leonie Varga-Holt"}

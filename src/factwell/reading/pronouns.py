@@ -16,6 +16,8 @@ GIVEN_NAMES = Path(__file__).parent / "given_names.txt"
 # Odds, not bans, and only where somebody else fits or the text agrees: a name doesn't settle anyone's pronoun.
 _DISAGREEMENT, _AGREEMENT = 0.005, 2.0
 _SURE = 0.9
+_OBJECTS = ("him", "her")
+"""These teach nothing of anyone: in "Leonie succeeded him" the network may take him for her."""
 _UNNAMED = 0.05
 """The least odds that a pronoun which nobody fits means someone whom the text never names."""
 
@@ -41,7 +43,7 @@ def agree(texts: Sequence[str], meanings: Sequence[Choices], referents: Sequence
             total = nobody + sum(weight for _, weight in odds)
             choices = sorted(((referent, weight / total) for referent, weight in odds), key=lambda choice: -choice[1])
             likeliest, chance = choices[0]
-            if chance >= _SURE and known[likeliest] in (None, pronoun):
+            if chance >= _SURE and known[likeliest] in (None, pronoun) and text.lower() not in _OBJECTS:
                 known[likeliest] = pronoun
                 used.add(likeliest)
         agreed.append(choices)
