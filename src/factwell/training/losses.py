@@ -68,12 +68,11 @@ def _relation_loss(
     distant_rows: defaultdict[tuple[str | Span | None, str | Span | None], list[int]] = defaultdict(list)
     entity = example.entities.get
     for row, (a, b) in enumerate(distant.tolist(), len(near)):
-        distant_rows[(entity(offsets[a], ""), offsets[b]) if a < b else (offsets[a], entity(offsets[b], ""))].append(
-            row
-        )
+        ends = (entity(offsets[a], ""), offsets[b]) if a < b else (offsets[a], entity(offsets[b], ""))
+        distant_rows[ends].append(row)
     for subject, filler, relation in example.facts:
-        if (row := rows.get((subject, filler))) is not None:
-            targets[row, relation] = weights[row, relation] = 1
+        if (own := rows.get((subject, filler))) is not None:
+            targets[own, relation] = weights[own, relation] = 1
         targets[distant_rows[entity(subject), filler] + distant_rows[subject, entity(filler)], relation] = 1
     return F.binary_cross_entropy_with_logits(
         logits, torch.from_numpy(targets), torch.from_numpy(weights), reduction="sum"
