@@ -35,8 +35,11 @@ def agree(texts: Sequence[str], meanings: Sequence[Choices], referents: Sequence
     agreed = []
     for text, choices in zip(texts, meanings, strict=True):
         pronoun = PRONOUNS.get(text.lower())
+        if not (pronoun and choices):
+            agreed.append(choices)
+            continue
         fits = any(known[referent] in (None, pronoun) for referent, _ in choices if referents[referent].type == "PER")
-        if pronoun and choices and (fits or choices[0][0] in used):
+        if fits or choices[0][0] in used:
             factors = {None: 1.0, pronoun: _AGREEMENT}
             odds = [(referent, chance * factors.get(known[referent], _DISAGREEMENT)) for referent, chance in choices]
             nobody = max(1 - sum(chance for _, chance in choices), 0 if fits else _UNNAMED)

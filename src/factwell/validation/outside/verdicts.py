@@ -24,7 +24,7 @@ Reason = Literal["stated", "contradicted", "not found", "unknown relation"]
 
 _MOST_EVIDENCE = 5
 _ON_TOPIC = 0.02
-"""A denial counts as this claim's where the reader gives the relation this much, or the sentence has a trigger."""
+"""A denial counts as this claim's where the reader gives the relation this much, or the wording suggests it."""
 
 
 @dataclass(frozen=True, slots=True)
